@@ -1,0 +1,66 @@
+"""Small decision trees that you can read, with the working shown.
+
+>>> from id3tree import ID3Classifier, datasets
+>>> X, y = datasets.load_titanic()
+>>> ID3Classifier().fit(X, y).root_.feature
+'Sex'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from id3tree import datasets
+    from id3tree.estimators import C45Classifier, CompactTreeClassifier, ID3Classifier, load
+    from id3tree.measures import (
+        conditional_entropy,
+        entropy,
+        gain_ratio,
+        gain_table,
+        information_gain,
+    )
+    from id3tree.reading import read_table
+    from id3tree.selector import GainSelector
+    from id3tree.views.charts import plot_gains, plot_split
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "C45Classifier",
+    "CompactTreeClassifier",
+    "GainSelector",
+    "ID3Classifier",
+    "conditional_entropy",
+    "datasets",
+    "entropy",
+    "gain_ratio",
+    "gain_table",
+    "information_gain",
+    "load",
+    "plot_gains",
+    "plot_split",
+    "read_table",
+]
+
+# Names are imported on first use: scikit-learn alone takes longer to import than the command line
+# takes to fit and draw the Titanic.
+_HOMES = {
+    "estimators": ("C45Classifier", "CompactTreeClassifier", "ID3Classifier", "load"),
+    "measures": ("conditional_entropy", "entropy", "gain_ratio", "gain_table", "information_gain"),
+    "reading": ("read_table",),
+    "selector": ("GainSelector",),
+    "views.charts": ("plot_gains", "plot_split"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "datasets":
+        return import_module("id3tree.datasets")
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"id3tree.{home}"), name)
+    raise AttributeError(f"module 'id3tree' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,106 @@
+"""Decides what a column holds, and converts it to numbers or codes."""
+
+import datetime as dt
+from collections.abc import Hashable
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from id3tree.arrays import Array, Floats
+from id3tree.data.frame import Column
+from id3tree.schema import Kind
+
+_KIND_OF_OBJECTS: dict[str, Kind] = {
+    "integer": "number",
+    "floating": "number",
+    "mixed-integer-float": "number",
+    "decimal": "number",
+    "date": "date",
+    "datetime": "date",
+    "datetime64": "date",
+}
+
+
+def kind_of(column: Column, name: Hashable) -> Kind:
+    """Numbers and dates get thresholds. Everything else is a category."""
+    letter = column.dtype.kind
+    if letter == "c":
+        raise ValueError(f"Complex data not supported: column {name!r}.")
+    if letter == "m":
+        raise ValueError(
+            f"Column {name!r} holds durations. Make them numbers with .dt.total_seconds()."
+        )
+    if letter in "iuf" or getattr(column.dtype, "type", None) is Decimal:
+        return "number"
+    if letter == "M":
+        return "date"
+    if column.dtype != object:
+        return "category"
+    found = pd.api.types.infer_dtype(column, skipna=True)
+    if found.startswith("mixed") or found == "integer-na":
+        known = column[~pd.isna(column)]
+        if all(isinstance(cell, Real | Decimal) and not isinstance(cell, bool) for cell in known):
+            return "number"
+        found = pd.api.types.infer_dtype(known)
+    return _KIND_OF_OBJECTS.get(found, "category")
+
+
+def as_numbers(column: Column) -> Array:
+    """The column with NaN where it is missing. A NumPy column of numbers is not copied."""
+    if not isinstance(column, np.ndarray):
+        return column.to_numpy(dtype=np.float64, na_value=np.nan)
+    if column.dtype == object:
+        return np.where(pd.isna(column), np.nan, column).astype(np.float64)
+    return column
+
+
+def as_dates(column: Column) -> tuple[Floats, bool]:
+    """Microseconds since 1970, and whether the dates had a time zone and so are now in UTC."""
+    if column.dtype.kind == "M":
+        zoned = (
+            getattr(getattr(column.dtype, "pyarrow_dtype", column.dtype), "tz", None) is not None
+        )
+    else:
+        zoned = any(getattr(cell, "tzinfo", None) for cell in column)
+        column = np.where(pd.isna(column), None, column)
+    dates = pd.DatetimeIndex(pd.to_datetime(column, utc=True, format="ISO8601")).as_unit("us")
+    return np.where(dates.isna(), np.nan, dates.asi8), zoned
+
+
+def as_codes(column: Column, name: Hashable) -> tuple[Array, list[Any]]:
+    """A code for each cell, -1 where it is missing, and the values that the codes stand for.
+
+    A categorical column keeps its own order, and may list values that no row has.
+    """
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.codes, column.categories.tolist()
+    try:
+        codes, values = pd.factorize(column.astype(object) if column.dtype.kind in "US" else column)
+    except TypeError as error:
+        raise TypeError(
+            f"Column {name!r} holds a value of an {error}. "
+            "Each argument must be a string, a number, a boolean or a date."
+        ) from None
+    return codes, [plain(value) for value in pd.Index(values, tupleize_cols=False).tolist()]
+
+
+def natural_order(values: list[Any]) -> list[int]:
+    """The places of the values in sorted order. Those of different types sort by type first."""
+    try:
+        return sorted(range(len(values)), key=values.__getitem__)
+    except TypeError:
+        return sorted(range(len(values)), key=lambda i: _mixed_key(values[i]))
+
+
+def _mixed_key(value: Any) -> tuple[str, Any]:
+    if isinstance(value, Real):
+        return "", value
+    return type(value).__name__, value.isoformat() if isinstance(value, dt.date) else str(value)
+
+
+def plain(value: Any) -> Any:
+    """The Python value inside a NumPy scalar."""
+    return value.item() if isinstance(value, np.generic) else value

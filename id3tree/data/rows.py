@@ -1,0 +1,141 @@
+"""Reads new rows by a model's schema."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from id3tree.arrays import Array, Floats
+from id3tree.data.columns import as_codes, as_dates, as_numbers, kind_of
+from id3tree.data.frame import Column, Frame, listed
+from id3tree.data.table import Table
+from id3tree.kernels.engine import Threads
+from id3tree.kernels.route import Rows
+from id3tree.schema import Feature, Schema
+
+# The code of a category's value that training never saw.
+NEW = -1.0
+
+
+def read_rows(
+    frame: Frame, schema: Schema, needed: Sequence[int], new: float = NEW, n_jobs: int | None = None
+) -> Rows:
+    """The `needed` columns as numbers, with `new` for each value that training never saw."""
+    places = find_columns(frame, schema, needed)
+    features = [schema.features[feature] for feature in needed]
+    frame = frame.compacted()
+    slots = np.zeros(len(schema.features), np.int64)
+    if all(feature.kind == "number" for feature in features) and frame.floats is not None:
+        slots[needed] = places
+        return Rows.of(frame.floats, slots)
+
+    values = np.empty((frame.n_rows, len(needed)), order="F")
+    columns = [frame.column(place) for place in places]
+
+    def fill(slot: int) -> None:
+        values[:, slot] = _encode(columns[slot], features[slot], new)
+
+    Threads(n_jobs).map(values.size, fill, range(len(needed)))
+    slots[needed] = np.arange(len(needed))
+    return Rows.of(values, slots)
+
+
+def rows_of(table: Table, needed: Sequence[int]) -> Rows:
+    """The `needed` columns of a training table."""
+    values = np.empty((len(table), len(needed)), order="F")
+    slots = np.zeros(len(table.columns), np.int64)
+    for slot, feature in enumerate(needed):
+        values[:, slot], slots[feature] = table.values(feature), slot
+    return Rows.of(values, slots)
+
+
+def one_row(row: Any) -> Frame:
+    """A dict, a Series, a list of values or a table of one row."""
+    if isinstance(row, Mapping | pd.Series):
+        frame = Frame(pd.DataFrame({name: [value] for name, value in row.items()}, index=[0]))
+    else:
+        is_flat = not hasattr(row, "columns") and np.ndim(np.asarray(row, dtype=object)) == 1
+        frame = Frame([row] if is_flat and not isinstance(row[0], Mapping) else row)
+    if frame.n_rows != 1:
+        raise ValueError(f"Give one row; got {frame.n_rows:,}.")
+    return frame
+
+
+def find_columns(
+    frame: Frame, schema: Schema, needed: Sequence[int], who: str = "the model"
+) -> list[int]:
+    """Where each needed column is: by name if both sides have names, or else by position."""
+    if frame.named:
+        places = {name: place for place, name in enumerate(frame.names)}
+        names = [schema.features[feature].name for feature in needed]
+        absent = [name for name in names if name not in places]
+        if not absent:
+            return [places[name] for name in names]
+        if schema.named:
+            raise ValueError(
+                f"The model needs the column {listed(absent)}, which the data does not have."
+            )
+    if frame.n_columns != len(schema.features):
+        raise ValueError(
+            f"X has {frame.n_columns} features, but {who} is expecting {len(schema.features)} "
+            "features as input."
+        )
+    return list(needed)
+
+
+def _encode(column: Column, feature: Feature, new: float) -> Array | float:
+    if len(column) == 1 and column.dtype == object:
+        # One row at a time is how a service predicts, and the usual cells need no array work.
+        cell = column[0]
+        if feature.kind == "number" and type(cell) in (int, float):
+            return cell
+        if type(cell) in (str, bool) and cell in feature.codes:
+            return feature.codes[cell]
+    if feature.is_category:
+        return _encode_category(column, feature, new)
+
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = np.asarray(column)
+    kind = kind_of(column, feature.name)
+    if kind == feature.kind:
+        return as_dates(column)[0] if kind == "date" else as_numbers(column)
+    known = column[~pd.isna(column)]
+    if len(known) == 0:
+        return np.nan
+    if feature.kind == "date" and kind == "category":
+        try:
+            return as_dates(np.asarray(column, dtype=object))[0]
+        except (TypeError, ValueError):
+            pass
+    odd = next((cell for cell in known if isinstance(cell, str)), known[0])
+    raise ValueError(
+        f"Column {feature.name!r} held {feature.kind}s in training, but here it holds {listed([odd])}."
+    )
+
+
+def _encode_category(column: Column, feature: Feature, new: float) -> Floats:
+    codes, values = as_codes(column, feature.name)
+    table = np.array([*(feature.codes.get(value, new) for value in values), np.nan])
+    # A new value is normal. One of a new type means that the column was read in another way.
+    strangers = [code for code, value in enumerate(values) if value not in feature.codes]
+    if strangers and feature.values:
+        learned = {_type_name(value) for value in feature.values}
+        for code in strangers:
+            if _type_name(values[code]) not in learned and (codes == code).any():
+                raise ValueError(
+                    f"Column {feature.name!r} held {' and '.join(sorted(learned))} in training, such "
+                    f"as {feature.values[0]!r}, but here it holds {values[code]!r}."
+                )
+    return table.take(codes)
+
+
+def _type_name(value: Any) -> str:
+    return (
+        "text"
+        if isinstance(value, str)
+        else "numbers"
+        if isinstance(value, Real)
+        else "other values"
+    )

@@ -1,0 +1,208 @@
+"""A training table: typed columns, coded labels and weights."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from id3tree import limits
+from id3tree.arrays import Array, Floats, IntGrid, Ints
+from id3tree.data import suspects
+from id3tree.data.columns import as_codes, as_dates, as_numbers, kind_of, natural_order
+from id3tree.data.frame import Column, Frame, place_of
+from id3tree.data.targets import as_column, as_labels, as_weights
+from id3tree.kernels.engine import Threads
+from id3tree.schema import Feature, Schema
+from id3tree.settings import check_choice
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows of weight 0 are left out."""
+
+    schema: Schema
+    # Numbers as they came, dates in microseconds, and categories as their rows of `codes`.
+    columns: list[Array]
+    # A category's code for a missing value is the one after its last value's.
+    codes: IntGrid
+    labels: Ints
+    weights: Floats
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def unit(self) -> float:
+        """The weight that counts as one row in size rules."""
+        return min(1.0, float(self.weights.sum()) / len(self))
+
+    @property
+    def totals(self) -> Floats:
+        return np.bincount(self.labels, self.weights, len(self.schema.classes))
+
+    def values(self, feature: int, rows: Array | slice = slice(None)) -> Floats:
+        """A column as a tree tests it: float64, with NaN where it is missing."""
+        column, about = self.columns[feature][rows], self.schema.features[feature]
+        if about.is_category and about.has_missing:
+            return np.where(column == len(about.values), np.nan, column)
+        return column.astype(np.float64, copy=False)
+
+    def take(self, rows: Array, weights: Floats) -> "Table":
+        """Some of the rows, under new weights and the same schema."""
+        codes = np.ascontiguousarray(self.codes[:, rows])
+        categories = iter(codes)
+        columns = [
+            next(categories) if feature.is_category else column[rows]
+            for feature, column in zip(self.schema.features, self.columns, strict=True)
+        ]
+        return Table(self.schema, columns, codes, self.labels[rows], weights)
+
+
+def make_table(
+    X: Any,
+    y: Any,
+    sample_weight: Any = None,
+    *,
+    categorical_features: Any = None,
+    identifiers: str = "auto",
+    n_jobs: int | None = None,
+) -> Table:
+    """Type the columns of X, and check everything that a fit is given."""
+    check_choice("identifiers", identifiers, "auto", "keep")
+    frame = Frame(X)
+    if frame.n_rows == 0:
+        raise ValueError("X has no rows (0 samples), and at least one is needed.")
+    if frame.n_columns == 0:
+        raise ValueError(
+            f"X has no columns: 0 feature(s) (shape=({frame.n_rows}, 0)) while a minimum of 1 is required."
+        )
+    limits.check(
+        frame.n_rows, limits.MAX_ROWS, "rows", "Count equal rows, and pass the counts as weights."
+    )
+    target = as_column(y, "y", frame.n_rows, frame.index)
+    weights = as_weights(sample_weight, frame.n_rows, frame.index)
+    columns = [frame.column(place) for place in range(frame.n_columns)]
+    if sample_weight is not None and not weights.all():
+        kept = weights > 0
+        columns, target, weights = [column[kept] for column in columns], target[kept], weights[kept]
+    labels, classes = as_labels(target)
+
+    forced = _forced_categories(categorical_features, frame)
+    features = [
+        Feature(name, "category" if place in forced else kind_of(column, name))
+        for place, (name, column) in enumerate(zip(frame.names, columns, strict=True))
+    ]
+    categories = [place for place, feature in enumerate(features) if feature.is_category]
+    codes = np.empty((len(categories), len(labels)), np.int32)
+    rows_of_codes = dict(zip(categories, codes, strict=True))
+    screen = identifiers == "auto"
+
+    def encode(place: int) -> tuple[Feature, Array]:
+        feature, column = features[place], columns[place]
+        if not feature.is_category:
+            return _encode_numbers(feature, column, weights, screen)
+        out = rows_of_codes[place]
+        feature = _encode_category(feature, column, out)
+        return _screen_category(feature, column, out, weights, screen, place in forced), out
+
+    encoded = Threads(n_jobs).map(len(labels) * len(features), encode, range(len(features)))
+    name = getattr(y, "name", None)
+    schema = Schema(
+        tuple(feature for feature, _ in encoded),
+        classes,
+        frame.named,
+        name if isinstance(name, str) and name else None,
+    )
+    return Table(schema, [column for _, column in encoded], codes, labels, weights)
+
+
+def _forced_categories(choice: Any, frame: Frame) -> set[int]:
+    if choice is None:
+        return set()
+    if isinstance(choice, str):
+        return set(range(frame.n_columns)) if choice == "all" else {place_of(choice, frame.names)}
+    items = list(choice) if np.iterable(choice) else [choice]
+    if items and all(isinstance(item, bool | np.bool_) for item in items):
+        if len(items) != frame.n_columns:
+            raise ValueError(
+                f"The categorical_features mask has {len(items)} entries for {frame.n_columns} columns."
+            )
+        return set(np.flatnonzero(items).tolist())
+    return {_place(item, frame) for item in items}
+
+
+def _place(item: Hashable, frame: Frame) -> int:
+    if not isinstance(item, Integral):
+        return place_of(item, frame.names)
+    if not -frame.n_columns <= int(item) < frame.n_columns:
+        raise ValueError(
+            f"categorical_features has position {item}, but X has {frame.n_columns} columns."
+        )
+    return int(item) % frame.n_columns
+
+
+def _encode_numbers(
+    feature: Feature, column: Column, weights: Floats, screen: bool
+) -> tuple[Feature, Array]:
+    numbers, utc = as_dates(column) if feature.kind == "date" else (as_numbers(column), False)
+    suspect = screen and feature.kind == "number" and suspects.has_id_name(feature.name)
+    return Feature(
+        feature.name,
+        feature.kind,
+        has_missing=bool(np.isnan(numbers.min())),
+        ignored=suspect and suspects.are_serial_numbers(numbers, weights),
+        utc=utc,
+    ), numbers
+
+
+def _encode_category(feature: Feature, column: Column, out: Ints) -> Feature:
+    """Write the codes to `out`, numbering only the values that occur."""
+    codes, values = as_codes(column, feature.name)
+    limits.check(len(values), limits.MAX_VALUES, f"different values in column {feature.name!r}")
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        order = _present(codes, len(values))
+    else:
+        order = natural_order(values)
+    has_missing = bool(codes.min() < 0)
+    if has_missing or order != list(range(len(values))):
+        renumbered = np.full(len(values) + 1, len(order), np.int32)
+        renumbered[order] = np.arange(len(order))
+        renumbered.take(codes, out=out, mode="wrap")
+    else:
+        out[:] = codes
+    return Feature(
+        feature.name,
+        "category",
+        tuple(values[code] for code in order),
+        ordered=bool(getattr(column.dtype, "ordered", False)),
+        has_missing=has_missing,
+    )
+
+
+def _present(codes: Array, n_values: int) -> list[int]:
+    """The codes that occur. The first rows nearly always have them all, which saves a pass."""
+    for part in (codes[: 1000 + 20 * n_values], codes):
+        present = np.flatnonzero(np.bincount(part[part >= 0], minlength=n_values))
+        if len(present) == n_values:
+            break
+    return present.tolist()
+
+
+def _screen_category(
+    feature: Feature, column: Column, codes: Ints, weights: Floats, screen: bool, forced: bool
+) -> Feature:
+    values = list(feature.values)
+    id_name = suspects.has_id_name(feature.name)
+    is_identifier = suspects.are_names(codes, values, weights)
+    if id_name and not is_identifier and len(values) == len(codes):
+        is_identifier = suspects.are_serial_numbers(codes, weights)
+    declared = forced or isinstance(column.dtype, pd.CategoricalDtype)
+    if not declared and not (id_name and is_identifier):
+        suspects.refuse_numbers_as_text(feature.name, values)
+    if screen and is_identifier:
+        return replace(feature, ignored=True)
+    return feature

@@ -1,0 +1,174 @@
+"""The three classifiers: their names, options and defaults."""
+
+from typing import Any
+
+from id3tree.estimators.base import TreeClassifier
+from id3tree.files import FilePath
+
+
+class ID3Classifier(TreeClassifier):
+    """The textbook tree: the highest gain, one branch for each value, and no pruning.
+
+    Parameters
+    ----------
+    criterion : "gain", "gain_ratio" or "gini"
+        What columns are ranked by. "entropy" means "gain".
+    missing : "branch" or "fractional"
+        Whether a missing value takes one branch, or is shared among them all.
+    max_depth : int, optional
+    max_leaf_nodes : int, optional
+        Make the best splits first, skipping any that would give more leaves than this.
+    min_samples_leaf : number, optional
+        The fewest rows for a branch. A category's rarer values go to "other".
+    min_gain : float
+        The least gain, in bits, that a split must have.
+    class_weight : dict or "balanced", optional
+        Changes gains and answers, but not minimum sizes or the counts shown.
+    categorical_features : names, positions, a mask or "all", optional
+        Further columns to treat as categories.
+    identifiers : "auto" or "keep"
+        Whether to set aside columns such as `Id`. `ignored_features_` lists them.
+    n_jobs : int, optional
+        Threads. By default, large tables use every core.
+
+    Examples
+    --------
+    >>> from id3tree.datasets import load_play_tennis
+    >>> model = ID3Classifier().fit(*load_play_tennis())
+    >>> model.predict([{"outlook": "sunny", "humidity": "normal", "windy": True}]).tolist()
+    ['yes']
+    """
+
+    _learner = "id3"
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "gain",
+        missing: str = "branch",
+        max_depth: int | None = None,
+        max_leaf_nodes: int | None = None,
+        min_samples_leaf: float | None = None,
+        min_gain: float = 0.0,
+        class_weight: Any = None,
+        categorical_features: Any = None,
+        identifiers: str = "auto",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.criterion = criterion
+        self.missing = missing
+        self.max_depth = max_depth
+        self.max_leaf_nodes = max_leaf_nodes
+        self.min_samples_leaf = min_samples_leaf
+        self.min_gain = min_gain
+        self.class_weight = class_weight
+        self.categorical_features = categorical_features
+        self.identifiers = identifiers
+        self.n_jobs = n_jobs
+
+
+class C45Classifier(TreeClassifier):
+    """C4.5 as Weka's J48 does it: gain ratio, shared missing values and pessimistic pruning.
+
+    Parameters
+    ----------
+    confidence : float, above 0 and at most 0.5
+        Lower values prune more.
+    min_cases : number
+        A test needs two branches with this many rows.
+    pruning : bool
+    max_depth, class_weight, categorical_features, identifiers, n_jobs
+        As for `ID3Classifier`.
+
+    Examples
+    --------
+    >>> from id3tree.datasets import load_contact_lenses
+    >>> C45Classifier().fit(*load_contact_lenses()).get_n_leaves()
+    4
+    """
+
+    _learner = "c45"
+
+    def __init__(
+        self,
+        *,
+        confidence: float = 0.25,
+        min_cases: float = 2,
+        pruning: bool = True,
+        max_depth: int | None = None,
+        class_weight: Any = None,
+        categorical_features: Any = None,
+        identifiers: str = "auto",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.confidence = confidence
+        self.min_cases = min_cases
+        self.pruning = pruning
+        self.max_depth = max_depth
+        self.class_weight = class_weight
+        self.categorical_features = categorical_features
+        self.identifiers = identifiers
+        self.n_jobs = n_jobs
+
+
+class CompactTreeClassifier(TreeClassifier):
+    """The smallest tree that predicts well. It groups values, and chooses its own size.
+
+    Parameters
+    ----------
+    max_leaf_nodes : int, optional
+        A budget: the best tree that it finds with at most this many leaves.
+    objective : "auto", "accuracy" or "log_loss"
+        What the size is chosen for. "auto" is accuracy, unless that would leave a bare leaf on a
+        rare class. `objective_` says which was used.
+    missing, max_depth, class_weight, categorical_features, identifiers, n_jobs
+        As for `ID3Classifier`.
+
+    Examples
+    --------
+    >>> from id3tree.datasets import load_titanic
+    >>> CompactTreeClassifier(max_leaf_nodes=3).fit(*load_titanic()).get_n_leaves()
+    3
+    """
+
+    _learner = "compact"
+
+    def __init__(
+        self,
+        *,
+        max_leaf_nodes: int | None = None,
+        objective: str = "auto",
+        missing: str = "branch",
+        max_depth: int | None = None,
+        class_weight: Any = None,
+        categorical_features: Any = None,
+        identifiers: str = "auto",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.max_leaf_nodes = max_leaf_nodes
+        self.objective = objective
+        self.missing = missing
+        self.max_depth = max_depth
+        self.class_weight = class_weight
+        self.categorical_features = categorical_features
+        self.identifiers = identifiers
+        self.n_jobs = n_jobs
+
+    @property
+    def objective_(self) -> str:
+        """What the size was chosen for: "accuracy" or "log_loss"."""
+        sizing = self._tree.sizing
+        return sizing.objective if sizing else "accuracy"
+
+
+def load(path: FilePath) -> TreeClassifier:
+    """Open a model that `save` wrote."""
+    from id3tree.exports.saved import load as load_tree
+
+    tree = load_tree(path)
+    kinds = (ID3Classifier, C45Classifier, CompactTreeClassifier)
+    model = next(kind for kind in kinds if kind._learner == tree.settings.learner)()
+    options = {
+        name: getattr(tree.settings, name) for name in model.get_params() if name != "n_jobs"
+    }
+    return model.set_params(**options)._adopt(tree)

@@ -1,0 +1,233 @@
+"""The best threshold for a column of numbers.
+
+A cut is the number of sorted cases that lie below a threshold, and its cost is the disorder left
+on its two sides. The cases are counted in blocks. A block is searched case by case only if some
+cut inside it might be the cheapest, so most are skipped and the result is still exact.
+"""
+
+import math
+
+from id3tree.arrays import FloatGrid, Floats, Longs, Record
+from id3tree.kernels.compiler import helper
+from id3tree.kernels.criteria import disorder, enough, log2, mass_of, measure, size_of, term
+from id3tree.kernels.entries import copy_row, count_known, label_of, rank_of, tally, weight_of
+from id3tree.kernels.state import Cases, Rules
+from id3tree.records import STOP
+
+# The rows of the scratch table. The counts below each block start at BELOW.
+LEFT, RIGHT, MISSING, TOTAL, LEFT_TERMS, RIGHT_TERMS, BELOW = range(7)
+
+
+@helper
+def block_size(n_cases: int, n_classes: int) -> int:
+    """Longer blocks are cheaper to bound, but their bounds are looser."""
+    if n_cases < 32 * n_classes:
+        return n_cases
+    return max(4 * n_classes, int(0.5 * math.sqrt(n_cases)))
+
+
+@helper
+def most_blocks(n_cases: int) -> int:
+    return int(3 * math.sqrt(n_cases)) + 2
+
+
+@helper
+def score_number(
+    entries: Longs, cases: Cases, rules: Rules, work: FloatGrid, floors: Floats, score: Record
+) -> None:
+    known = count_known(entries)
+    usable = known if rules.fractional else len(entries)
+    if usable == 0 or rank_of(entries[0]) == rank_of(entries[usable - 1]):
+        return
+
+    n_classes = work.shape[1]
+    step = block_size(known, n_classes)
+    n_blocks = (known + step - 1) // step
+    for label in range(n_classes):
+        work[MISSING, label] = work[BELOW, label] = 0.0
+    tally(entries[known:], cases, work[MISSING])
+    for block in range(n_blocks):
+        copy_row(work[BELOW + block], work, BELOW + block + 1)
+        tally(
+            entries[block * step : min(block * step + step, known)], cases, work[BELOW + block + 1]
+        )
+
+    has_sides = usable > known
+    for label in range(n_classes):
+        work[TOTAL, label] = work[BELOW + n_blocks, label] + has_sides * work[MISSING, label]
+    least = rules.min_size
+    if rules.c45:
+        least = max(least, min(0.1 * size_of(work[TOTAL]) / n_classes, rules.max_side))
+    tie = rules.tie * mass_of(work[TOTAL], rules.class_weight)
+
+    # Try the missing cases on the left, if there are any to place, and then on the right.
+    best_cost, best_cut, best_side = math.inf, 0, 1
+    for side in range(1 - int(has_sides), 2):
+        searched = entries[: known if side == 0 else usable]
+        head_start = size_of(work[MISSING]) if side == 0 else 0.0
+        first, last = _allowed_cuts(searched, cases, head_start, least)
+        last = min(last, known)
+        if first > last:
+            continue
+        if rules.charge > 0:
+            score["n_tried"] = max(score["n_tried"], _count_cuts(searched, first, last))
+        cost, cut = _cheapest(
+            searched, first, last, step, side == 0, cases, rules, work, floors, tie
+        )
+        if cut > 0 and _beats(cost, cut, best_cost, best_cut, tie):
+            best_cost, best_cut, best_side = cost, cut, side
+    if best_cut == 0:
+        return
+
+    block = best_cut // step
+    _start_block(work, block, best_side == 0)
+    tally(entries[block * step : best_cut], cases, work[LEFT])
+    for label in range(n_classes):
+        work[RIGHT, label] = max(work[TOTAL, label] - work[LEFT, label], 0.0)
+        work[MISSING, label] *= rules.fractional
+    score["cut"] = best_cut
+    score["missing"] = best_side if has_sides else STOP
+    score["n_shared"] = len(entries) - usable
+    measure(work[:2], work[MISSING], rules, score)
+
+
+@helper
+def _beats(cost: float, cut: int, best_cost: float, best_cut: int, tie: float) -> bool:
+    """A tie goes to the lower threshold."""
+    return cost <= best_cost + tie and (cost < best_cost - tie or cut < best_cut)
+
+
+@helper
+def _allowed_cuts(entries: Longs, cases: Cases, left: float, least: float) -> tuple[int, int]:
+    """The first and the last cut that leave enough weight on both sides."""
+    first, last, right = 0, len(entries), 0.0
+    while first < len(entries) and (first == 0 or not enough(left, least)):
+        left += weight_of(entries[first], cases)
+        first += 1
+    while last > 0 and (last == len(entries) or not enough(right, least)):
+        last -= 1
+        right += weight_of(entries[last], cases)
+    return first, last
+
+
+@helper
+def _count_cuts(entries: Longs, first: int, last: int) -> int:
+    below, above = entries[first - 1 : last], entries[first : last + 1]
+    count = 0
+    for i in range(len(below)):
+        count += rank_of(below[i]) != rank_of(above[i])
+    return count
+
+
+@helper
+def _start_block(work: FloatGrid, block: int, missing_left: bool) -> None:
+    for label in range(work.shape[1]):
+        work[LEFT, label] = work[BELOW + block, label] + missing_left * work[MISSING, label]
+
+
+@helper
+def _cheapest(
+    entries: Longs,
+    first: int,
+    last: int,
+    step: int,
+    missing_left: bool,
+    cases: Cases,
+    rules: Rules,
+    work: FloatGrid,
+    floors: Floats,
+    tie: float,
+) -> tuple[float, int]:
+    """The cheapest cut from `first` to `last`, and its cost. The cut is 0 if there is none."""
+    first_block, last_block = (first - 1) // step, (last - 1) // step
+    likeliest, lowest = first_block, math.inf
+    for block in range(first_block, last_block + 1):
+        if rank_of(entries[block * step]) == rank_of(entries[min(block * step + step, last)]):
+            floors[block] = math.inf  # All its values are equal.
+        elif rules.gini or first_block == last_block:
+            floors[block] = -math.inf
+        else:
+            floors[block], estimate = _floor(work, block, missing_left, rules.class_weight)
+            if estimate < lowest:
+                likeliest, lowest = block, estimate
+
+    # The likeliest block goes first, since a good cut found early rules out the most.
+    best_cost, best_cut = math.inf, 0
+    for turn in range(first_block - 1, last_block + 1):
+        block = likeliest if turn < first_block else turn
+        if floors[block] < best_cost + 2 * tie:
+            floors[block] = math.inf
+            _start_block(work, block, missing_left)
+            start, stop = block * step, min(block * step + step, last)
+            cost, cut = _search(entries[start : stop + 1], first - start, cases, rules, work, tie)
+            if cut > 0 and _beats(cost, start + cut, best_cost, best_cut, tie):
+                best_cost, best_cut = cost, start + cut
+    return best_cost, best_cut
+
+
+@helper
+def _floor(
+    work: FloatGrid, block: int, missing_left: bool, class_weight: Floats
+) -> tuple[float, float]:
+    """A cost that no cut in the block can beat, and an estimate of the cost at its end.
+
+    With g(x) = x·log x, a cut costs g(left) + g(right) − Σ (g(left_c) + g(right_c)). The first
+    part is convex, so it lies above its tangent. With the tangent in its place, the cost is a sum
+    of one concave function for each class, and each of those is least at an end of the block.
+    """
+    total = mass_of(work[TOTAL], class_weight)
+    middle = missing_left * mass_of(work[MISSING], class_weight) + 0.5 * (
+        mass_of(work[BELOW + block], class_weight) + mass_of(work[BELOW + block + 1], class_weight)
+    )
+    if middle > 4 and total - middle > 4:
+        middle = float(int(middle))  # Any tangent will do, and a whole number's log is at hand.
+    elif not 1e-6 * total < middle < (1 - 1e-6) * total:
+        return -math.inf, math.inf
+    slope = log2(middle) - log2(total - middle)
+    floor = estimate = total * log2(total - middle)
+    for label in range(len(class_weight)):
+        whole = work[TOTAL, label] * class_weight[label]
+        head_start = missing_left * work[MISSING, label]
+        low = (work[BELOW + block, label] + head_start) * class_weight[label]
+        high = (work[BELOW + block + 1, label] + head_start) * class_weight[label]
+        at_high = slope * high - term(high, False) - term(whole - high, False)
+        floor += min(at_high, slope * low - term(low, False) - term(whole - low, False))
+        estimate += at_high
+    return floor, estimate
+
+
+@helper
+def _search(
+    entries: Longs, first: int, cases: Cases, rules: Rules, work: FloatGrid, tie: float
+) -> tuple[float, int]:
+    """Move the cases to the left one by one, and cost each cut between two different values."""
+    gini, class_weight = rules.gini, rules.class_weight
+    left = right = left_terms = right_terms = 0.0
+    for label in range(len(class_weight)):
+        work[RIGHT, label] = (work[TOTAL, label] - work[LEFT, label]) * class_weight[label]
+        work[LEFT, label] *= class_weight[label]
+        work[LEFT_TERMS, label] = term(work[LEFT, label], gini)
+        work[RIGHT_TERMS, label] = term(work[RIGHT, label], gini)
+        left += work[LEFT, label]
+        right += work[RIGHT, label]
+        left_terms += work[LEFT_TERMS, label]
+        right_terms += work[RIGHT_TERMS, label]
+
+    best_cost, best_cut = math.inf, 0
+    for i in range(len(entries) - 1):
+        entry = entries[i]
+        label = label_of(entry)
+        mass = weight_of(entry, cases) * class_weight[label]
+        left += mass
+        right -= mass
+        on_left, on_right = work[LEFT, label] + mass, work[RIGHT, label] - mass
+        left_term, right_term = term(on_left, gini), term(on_right, gini)
+        left_terms += left_term - work[LEFT_TERMS, label]
+        right_terms += right_term - work[RIGHT_TERMS, label]
+        work[LEFT, label], work[RIGHT, label] = on_left, on_right
+        work[LEFT_TERMS, label], work[RIGHT_TERMS, label] = left_term, right_term
+        if i + 1 >= first and rank_of(entry) != rank_of(entries[i + 1]):
+            cost = disorder(left, left_terms, gini) + disorder(right, right_terms, gini)
+            if cost < best_cost - tie:
+                best_cost, best_cut = cost, i + 1
+    return best_cost, best_cut

@@ -1,0 +1,2 @@
+def learn_compact(job):
+    pass

@@ -1,0 +1,1 @@
+"""Ways to look at a tree: text, pictures, worksheets, charts and the report."""
