@@ -209,7 +209,7 @@ def class_shares(masses: FloatGrid, rows: Floats | None = None) -> FloatGrid:
 
 def entropy_of(counts: Floats) -> float:
     """H = −Σ p·log₂ p, over the classes that occur."""
-    shares = counts[counts > 0] / counts.sum()
+    shares = counts[counts > 0] / (counts.sum() or 1.0)
     return float(-shares @ np.log2(shares)) + 0.0
 
 

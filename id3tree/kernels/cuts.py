@@ -55,9 +55,7 @@ def score_number(
     has_sides = usable > known
     for label in range(n_classes):
         work[TOTAL, label] = work[BELOW + n_blocks, label] + has_sides * work[MISSING, label]
-    least = rules.min_size
-    if rules.c45:
-        least = max(least, min(0.1 * size_of(work[TOTAL]) / n_classes, rules.max_side))
+    least = least_side(size_of(work[TOTAL]), rules)
     tie = rules.tie * mass_of(work[TOTAL], rules.class_weight)
 
     # Try the missing cases on the left, if there are any to place, and then on the right.
@@ -89,6 +87,14 @@ def score_number(
     score["missing"] = best_side if has_sides else STOP
     score["n_shared"] = len(entries) - usable
     measure(work[:2], work[MISSING], rules, score)
+
+
+@helper
+def least_side(known_size: float, rules: Rules) -> float:
+    """The least weight on each side of a threshold. C4.5 asks more of a large node."""
+    if not rules.c45:
+        return rules.min_size
+    return max(rules.min_size, min(0.1 * known_size / len(rules.class_weight), rules.max_side))
 
 
 @helper

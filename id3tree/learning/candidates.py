@@ -4,9 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from id3tree.arrays import Floats, Ints
+from id3tree.arrays import Array, Floats, Ints
 from id3tree.kernels.choose import adopt, average_gain, is_averaged, mark_eligible
-from id3tree.kernels.entries import position_of
+from id3tree.kernels.curve import gain_of_each_cut
+from id3tree.kernels.entries import POSITION_MASK
 from id3tree.learning.finish import as_tree, set_thresholds, thresholds_between
 from id3tree.learning.grow import Growth
 from id3tree.learning.job import Job
@@ -28,16 +29,9 @@ class Candidates:
     def thresholds(self) -> Floats:
         """Each column's threshold, or NaN if it has none."""
         numbers = np.array(self.job.numbers, dtype=int)
-        slots = np.flatnonzero(self.scores["n_branches"][numbers] > 0)
-        features = numbers[slots]
-        below, above = (
-            self.cases.rows[
-                position_of(self.cases.entries[slots, self.scores["cut"][features] + side])
-            ]
-            for side in (-1, 0)
-        )
+        features = numbers[self.scores["n_branches"][numbers] > 0]
         thresholds = np.full(len(self.scores), np.nan)
-        thresholds[features] = thresholds_between(self.job, features, below, above)
+        thresholds[features] = self._thresholds_at(features, self.scores["cut"][features])
         return thresholds
 
     def ranking(self, tie: float) -> list[int]:
@@ -54,6 +48,34 @@ class Candidates:
             f for f in self.job.usable if is_averaged(self.scores[f], columns.info[f], rules)
         ]
         return average_gain(self._grid, 0, columns, rules), averaged
+
+    def curve(self, feature: int, most: int = 200) -> tuple[Floats, Floats]:
+        """Thresholds spread over a column of numbers, the best among them, and each one's gain."""
+        cuts, gains = self._cuts(feature)
+        spread = np.linspace(0, len(cuts) - 1, min(most, len(cuts))).round().astype(int)
+        kept = np.union1d(spread, np.flatnonzero(cuts == self.scores["cut"][feature]))
+        thresholds = self._thresholds_at(np.full(len(kept), feature), cuts[kept])
+        return thresholds[np.isfinite(thresholds)], gains[kept][np.isfinite(thresholds)]
+
+    def leading_cuts(self, feature: int, most: int) -> tuple[Floats, Floats, int]:
+        """The thresholds that gain most, in order of value, their gains, and how many were tried."""
+        cuts, gains = self._cuts(feature)
+        kept = np.sort(np.argsort(-gains.round(11), kind="stable")[:most])
+        return self._thresholds_at(np.full(len(kept), feature), cuts[kept]), gains[kept], len(cuts)
+
+    def _cuts(self, feature: int) -> tuple[Array, Floats]:
+        """Every cut that is allowed, and its gain."""
+        entries = self.cases.entries[self.job.columns.info["slot"][feature]]
+        gains = self.job.engine.run(gain_of_each_cut, entries, self.cases, self.job.rules)
+        cuts = np.flatnonzero(gains >= 0)
+        return cuts, gains[cuts]
+
+    def _thresholds_at(self, features: Array, cuts: Array) -> Floats:
+        slots, cases = self.job.columns.info["slot"][features], self.cases
+        below, above = (
+            cases.rows[cases.entries[slots, at] & POSITION_MASK] for at in (cuts - 1, cuts)
+        )
+        return thresholds_between(self.job, features, below, above)
 
     def stump(self, feature: int) -> Tree:
         """The tree that makes this column's split and stops."""

@@ -51,6 +51,10 @@ class Condition:
     def only_missing(self) -> bool:
         return not (self.codes or self.rest) if self.feature.is_category else self.low >= self.high
 
+    def bare(self) -> "Condition":
+        """The same, without the share of missing values."""
+        return replace(self, share=0.0)
+
     def answer(self, most: int | None = None) -> str:
         """The label of a branch, under a node that names the column: "Male", "≤ 2.45"."""
         if self.only_missing:

@@ -75,7 +75,9 @@ def bits(gain: float) -> str:
     >>> bits(0.14239), bits(0.00641), bits(0.0)
     ('0.142', '0.0064', '0')
     """
-    return f"{gain:.3f}" if abs(gain) >= 0.01 else f"{gain:.2g}"
+    if abs(gain) >= 0.01:
+        return f"{gain:.3f}"
+    return f"{gain:.2g}" if abs(gain) >= 1e-4 or gain == 0 else "<0.0001"
 
 
 def series(items: Sequence[str], last: str = "and", most: int | None = None) -> str:

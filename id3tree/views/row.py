@@ -1,0 +1,111 @@
+"""Why one row gets its answer."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from id3tree.data.frame import Frame
+from id3tree.data.rows import find_columns, one_row
+from id3tree.kernels.route import cell
+from id3tree.learning.predict import Prediction
+from id3tree.records import SHARED
+from id3tree.settings import check_whole
+from id3tree.tree import Tree
+from id3tree.views.conditions import Labels
+from id3tree.views.document import Document
+from id3tree.views.words import class_name, count, counted, literal, percent, quantity, series
+
+MOST_CLASSES = 6
+
+
+def explain_row(tree: Tree, row: Any, digits: int = 4) -> Document:
+    check_whole("digits", digits, least=0)
+    frame = one_row(row)
+    prediction = Prediction.of(tree, frame)
+    parts = prediction.visits(np.zeros(1, np.int32), np.ones(1))[:, 0]
+    shares, answer = prediction.shares()[0], prediction.answers()[0]
+    classes = np.sort(np.argsort(-shares, kind="stable")[:MOST_CLASSES])
+    is_shared = len(prediction.shared()) > 0
+
+    labels, steps, remarks, ends = Labels(tree), [], [], []
+    for node in (node for node in tree.walk() if parts[node]):
+        seen = "" if node == 0 else _cell_text(tree, tree.parents[node], frame, prediction)
+        steps.append(
+            [
+                str(node),
+                seen,
+                labels.text(node, 6),
+                *[f"{parts[node]:.{digits}f}"] * is_shared,
+                count(tree.sizes[node]),
+                *(f"{share:.{digits}f}" for share in tree.shares[node, classes]),
+            ]
+        )
+        taken = [child for child in tree.children(node) if parts[child]]
+        if not taken:
+            ends.append(tree.parents[node] if tree.is_other(node) else node)
+        if not tree.is_leaf[node] and (remark := _remark(tree, node, taken, frame, prediction)):
+            remarks.append(remark)
+
+    page = Document()
+    page.heading(f"Prediction: {class_name(tree, answer)}", 1)
+    header = ["Node", "This row", "Branch", *["Part of row"] * is_shared, "Rows"]
+    page.table([*header, *(f"P({class_name(tree, place)})" for place in classes)], steps, "rll")
+    for remark in remarks:
+        page.say(remark)
+    where = (
+        f"node {ends[0]}"
+        if len(ends) == 1
+        else f"nodes {series([str(end) for end in ends], most=8)}"
+    )
+    page.say(
+        f"The answer is {class_name(tree, answer)}, with probability {shares[answer]:.{digits}f}.",
+        "That is the sum of each end's probability times the part of the row that reaches it."
+        if is_shared
+        else "",
+        f"It rests on {counted(tree.sizes[np.unique(ends)].sum(), 'training row')} at {where}.",
+        "The probabilities include one imaginary row, spread over the classes, so that few rows never make a certainty."
+        if tree.settings.learner == "compact"
+        else "",
+    )
+    return page
+
+
+def _given(tree: Tree, node: int, frame: Frame) -> Any:
+    """The cell that a node tests, as the user gave it, or None if it is empty."""
+    places = find_columns(frame, tree.schema, tree.tested)
+    column = frame.column(places[tree.tested.index(tree.splits["feature"][node])])
+    return None if pd.isna(column)[0] else column[0]
+
+
+def _cell_text(tree: Tree, node: int, frame: Frame, prediction: Prediction) -> str:
+    feature, given = tree.feature(node), _given(tree, node, frame)
+    if given is None:
+        return f"{literal(feature.name)} is empty"
+    value = cell(prediction.rows, 0, tree.splits["feature"][node])
+    return f"{literal(feature.name)} = {literal(given) if feature.is_category else quantity(feature, value)}"
+
+
+def _remark(tree: Tree, node: int, taken: list[int], frame: Frame, prediction: Prediction) -> str:
+    """What happened at a test, if the row's value is missing or has no branch of its own."""
+    feature, given, split = tree.feature(node), _given(tree, node, frame), tree.splits[node]
+    name, is_new = literal(feature.name), feature.is_category and given not in feature.codes
+    if given is None:
+        cause = f"At node {node} the cell for {name} is empty"
+    elif feature.is_category and (
+        is_new or feature.codes[given] not in tree.routes_of(node)["value"]
+    ):
+        lack = (
+            "a value that training never saw" if is_new else "which has no branch of its own here"
+        )
+        cause = f"At node {node} {name} is {literal(given)}, {lack}"
+    else:
+        return ""
+    if split["missing"] == SHARED and np.isnan(cell(prediction.rows, 0, split["feature"])):
+        shares = [f"{percent(tree.fractions[child])} to node {child}" for child in taken]
+        return f"{cause}, so the row is shared as the training rows were: {series(shares, most=6)}."
+    if not taken or tree.is_other(taken[0]):
+        return f"{cause}, so the row gets that node's own answer."
+    if given is None and feature.has_missing:
+        return f"{cause}, so the row takes the branch that the tree has for missing values."
+    return f"{cause}, so the row takes the branch with more training rows."

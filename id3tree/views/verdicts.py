@@ -1,0 +1,163 @@
+"""The sentences that say why a split won, why a node is a leaf, and what pruning did."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from id3tree import records
+from id3tree.learning.candidates import Candidates
+from id3tree.tree import Sizing
+from id3tree.views.words import class_name, count, counted, merit_name, number, series
+from id3tree.views.working import Working
+
+
+def why_chosen(work: Working, found: Candidates, ranking: list[int], node: int) -> Iterator[str]:
+    tree, scores, tie = work.tree, found.scores, found.job.rules.tie
+    chosen, merit = int(tree.splits["feature"][node]), merit_name(tree.settings)
+    name, score = work.name(chosen), scores["merit"][chosen]
+    rivals = [f for f in ranking if f != chosen and scores["eligible"][f]]
+    tied = [f for f in rivals if abs(scores["merit"][f] - score) <= tie]
+    if tree.notes["rank"][node] > 0:
+        best = int(tree.notes["rival"][node])
+        yield f"{name} is chosen, with a {merit} of {work.figure(score)}, though {work.name(best)}"
+        yield f"has {work.figure(scores['merit'][best])} and comes first. Gain looks one step ahead,"
+        yield "so the learner grew subtrees under each of the leading columns. With the same"
+        yield f"{counted(tree.leaves_below[node], 'leaf', 'leaves')}, the best under {name} has"
+        yield f"{_loss(work, tree.notes['loss_after'][node])} on these rows,"
+        greedy = tree.notes["loss_before"][node]
+        yield f"and that under {work.name(best)} has {_loss(work, greedy)}."
+    elif tied:
+        yield f"{series([name, *map(work.name, tied)], most=8)} tie, with a {merit} of {work.figure(score)}."
+        yield f"{name} is chosen because it comes first in the table."
+    elif rivals:
+        lead = score - scores["merit"][rivals[0]]
+        yield f"{name} is chosen. Its {merit}, {work.figure(score)}, is the highest:"
+        yield f"{work.figure(lead)} more than {work.name(rivals[0])}, with {work.figure(scores['merit'][rivals[0]])}."
+    else:
+        yield f"{name} is chosen, with a {merit} of {work.figure(score)}. No other column qualifies."
+
+    top = max(ranking, key=lambda feature: scores["gain"][feature])
+    if tree.notes["rank"][node] == 0 and scores["gain"][top] > scores["gain"][chosen] + tie:
+        yield f"By gain alone {work.name(top)} would win ({work.figure(scores['gain'][top])} against"
+        yield f"{work.figure(scores['gain'][chosen])}), but {_handicap(work, found, top, chosen)}."
+    if scores["gain"][chosen] == 0 and tree.settings.learner == "id3":
+        yield "It gains nothing by itself, but the splits below it do, as in XOR."
+
+
+def _handicap(work: Working, found: Candidates, loser: int, winner: int) -> str:
+    lost, won = found.scores[loser], found.scores[winner]
+    if work.gini:
+        return "this tree goes by Gini"
+    if (
+        work.tree.settings.criterion == "gain"
+        or lost["gain"] - lost["charge"] <= won["gain"] - won["charge"]
+    ):
+        return "it pays a higher charge"
+    figures = f"{work.figure(lost['split_info'])} against {work.figure(won['split_info'])}"
+    return f"it divides the rows more finely, and the ratio divides by that split information ({figures})"
+
+
+def outcome(work: Working, node: int) -> Iterator[str]:
+    """What became of the node in the end."""
+    tree = work.tree
+    note = tree.notes[node]
+    if not tree.is_leaf[node]:
+        children = tree.children(node)
+        if note["outcome"] == records.RAISED:
+            yield from _raised(work, node)
+        yield f"Its branches lead to nodes {series([str(child) for child in children], most=8)}."
+        if node == 0 and tree.sizing:
+            yield from _sizing(work, tree.sizing)
+        return
+    yield _why_leaf(work, node)
+    if node == 0 and tree.sizing:
+        yield from _sizing(work, tree.sizing)
+    shares, answer = tree.shares[node], tree.answers[node]
+    tied = [
+        class_name(tree, place) for place in np.flatnonzero(shares >= shares.max() - records.TIE)
+    ]
+    tie = f": {series(tied, most=6)} tie, and the first class is taken" if len(tied) > 1 else ""
+    yield f"It answers {class_name(tree, answer)}{tie}."
+
+
+def _why_leaf(work: Working, node: int) -> str:
+    tree, note = work.tree, work.tree.notes[node]
+    settings = tree.settings
+    before, after = work.figure(note["loss_before"]), work.figure(note["loss_after"])
+    removed = ""
+    if note["removed"] >= 0:
+        leaves = counted(note["removed_leaves"], "leaf", "leaves")
+        removed = f"A subtree on {work.name(note['removed'])}, with {leaves}, was removed here."
+    match note["outcome"]:
+        case records.OTHER:
+            return f"This branch takes the values that have none of their own, and repeats the answer of node {tree.parents[node]}."
+        case records.PURE:
+            return "This is a leaf, because its rows are all of one class."
+        case records.TOO_DEEP:
+            return f"This is a leaf, because it is at max_depth, {settings.max_depth}."
+        case records.TOO_FEW:
+            return (
+                "This is a leaf, because it has too few rows for two branches of the minimum size."
+            )
+        case records.NO_TEST:
+            return "This is a leaf, because no column can split its rows."
+        case records.LOW_GAIN if settings.learner == "id3":
+            return f"This is a leaf, because no column gains min_gain, {number(settings.min_gain)}."
+        case records.LOW_GAIN:
+            return "This is a leaf, because no column qualifies with a gain above its charge."
+        case records.OVER_BUDGET:
+            return (
+                f"This is a leaf, because max_leaf_nodes is {settings.max_leaf_nodes}. Splits are made in order"
+                f" of {merit_name(settings)} times rows, and by this one's turn there was no room for its branches."
+            )
+        case records.NO_GAIN_BELOW:
+            return f"{removed} None of its splits gained anything, so this is a leaf."
+        case records.COLLAPSED:
+            return f"{removed} It made {before} training errors, which is no fewer than this leaf's {after}."
+        case records.PRUNED:
+            errors = (tree.masses[node].sum() - tree.masses[node].max()) / tree.unit
+            return (
+                f"{removed} At confidence {number(settings.confidence)}, C4.5 expects {after} errors from a leaf of"
+                f" {counted(tree.sizes[node] / tree.unit, 'row')} with {count(errors)} wrong, and {before} from"
+                " that subtree's leaves together. The leaf wins unless it is worse by over 0.1."
+            )
+        case records.HELD_OUT:
+            errors = counted(note["loss_before"], "error")
+            return f"{removed} On the held-out rows it made {errors}, and this leaf makes {count(note['loss_after'])}."
+        case _:
+            return _why_sized(work, node, removed)
+
+
+def _why_sized(work: Working, node: int, removed: str) -> str:
+    note, sizing = work.tree.notes[node], work.tree.sizing
+    saved = note["loss_after"] - note["loss_before"]
+    each, price = saved / max(note["removed_leaves"] - 1, 1), sizing.price if sizing else 0.0
+    figures = f"{removed} It had {_loss(work, note['loss_before'])}, and this leaf has {_loss(work, note['loss_after'])}."
+    if each <= price + 1e-9:
+        return f"{figures} That saves {work.figure(each)} for each added leaf, and a leaf's price is {work.figure(price)}."
+    return f"{figures} The leaves that the tree may have save more elsewhere."
+
+
+def _raised(work: Working, node: int) -> Iterator[str]:
+    note = work.tree.notes[node]
+    if note["removed"] >= 0:
+        yield f"Growth chose {work.name(note['removed'])} here. Pruning raised its heaviest branch into its place, as C4.5"
+        yield f"expects {work.figure(note['loss_after'])} errors from that branch on all these rows, and"
+        yield f"{work.figure(note['loss_before'])} from the subtree as it was."
+    else:
+        yield "This test was chosen on fewer rows. Pruning then raised the subtree that it belongs to,"
+        yield "which brought it the rest."
+    yield "So it need not lead the ranking."
+
+
+def _sizing(work: Working, sizing: Sizing) -> Iterator[str]:
+    if sizing.rare_class:
+        yield "A class is so rare that the most accurate tree is a bare leaf, so the size was chosen by log loss."
+    yield f"A leaf is kept only if it saves more than its price, {_loss(work, sizing.price)}."
+
+
+def _loss(work: Working, loss: float) -> str:
+    sizing = work.tree.sizing
+    if sizing and sizing.objective == "log_loss":
+        return f"{count(loss)} bits of log loss"
+    return counted(loss, "error")
