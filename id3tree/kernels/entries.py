@@ -90,7 +90,7 @@ def make_keys(
         key = 0 if value == 0 else LARGEST - low_mask if value != value else key
         lost |= key & low_mask
         key ^= (key >> 63) & LARGEST
-        keys[position] = (key & ~low_mask) | (position << label_bits) | labels[position]
+        keys[position] = (key & ~low_mask) | (position << label_bits) | int(labels[position])
     return lost != 0
 
 
