@@ -1,0 +1,43 @@
+"""Graphviz's HTML-like labels, in which the user's text stays text."""
+
+import html
+import textwrap
+from collections.abc import Iterable
+from typing import Any
+
+from id3tree.views.palette import INK
+
+
+def text(words: str, size: float, color: str = INK, bold: bool = False, wrap: int = 0) -> str:
+    """Some words, in lines of up to `wrap` characters."""
+    lines = textwrap.wrap(words, wrap) if 0 < wrap < len(words) else [words]
+    # Graphviz expands \N and the like even here, and its parser stumbles on a closing bracket.
+    body = "<BR/>".join(
+        html.escape(line).replace("\\", "\\\\").replace("]", "&#93;") for line in lines
+    )
+    return f'<FONT POINT-SIZE="{size}" COLOR="{color}">{f"<B>{body}</B>" if bold else body}</FONT>'
+
+
+def tooltip(lines: Iterable[str]) -> str:
+    """A tooltip is a plain string, which Graphviz unescapes twice."""
+    return "\\n".join(html.escape(line).replace("\\", "\\\\\\\\") for line in lines)
+
+
+def cell(content: str = "", **attributes: Any) -> str:
+    return _tag("TD", content, attributes)
+
+
+def table(rows: Iterable[str], **attributes: Any) -> str:
+    """Each row is some cells, joined."""
+    body = "".join(f"<TR>{row}</TR>" for row in rows)
+    return _tag("TABLE", body, {"border": 0, "cellspacing": 0, "cellpadding": 0} | attributes)
+
+
+def block(color: str, width: int, height: int) -> str:
+    """A cell that is a patch of colour."""
+    return cell(bgcolor=color, width=width, height=height, fixedsize="true")
+
+
+def _tag(name: str, content: str, attributes: dict[str, Any]) -> str:
+    written = "".join(f' {key.upper()}="{value}"' for key, value in attributes.items())
+    return f"<{name}{written}>{content}</{name}>"
