@@ -7,8 +7,9 @@ from typing import Any
 
 from id3tree.files import FilePath, write_whole
 from id3tree.tree import Tree
-from id3tree.views.picture.graph import to_graphviz
-from id3tree.views.picture.render import png_dpi, render
+from id3tree.views.picture.drawing import Drawing
+from id3tree.views.picture.figure import PLACED, Figure
+from id3tree.views.picture.render import Digraph, png_dpi, render
 
 __all__ = ["FORMATS", "Picture", "draw", "to_graphviz"]
 
@@ -19,11 +20,20 @@ FORMATS = (".svg", ".png", ".pdf", ".dot")
 class Picture:
     """A drawn tree. It shows itself in a notebook."""
 
-    dot: str
+    _figure: Figure
+
+    @cached_property
+    def dot(self) -> str:
+        """The source, with nothing placed, so that it can be edited and given to any Graphviz."""
+        return self._figure.graph().source
 
     @cached_property
     def svg(self) -> str:
-        return render(self.dot, "svg").decode()
+        return render(self._placed, "svg", PLACED).decode()
+
+    @cached_property
+    def _placed(self) -> str:
+        return self._figure.placed().source
 
     def save(self, path: FilePath) -> None:
         """Write a .svg, .png, .pdf or .dot file."""
@@ -33,9 +43,9 @@ class Picture:
             case ".svg":
                 write_whole(path, self.svg)
             case ".pdf":
-                write_whole(path, render(self.dot, "pdf"))
+                write_whole(path, render(self._placed, "pdf", PLACED))
             case ".png":
-                write_whole(path, render(self.dot, "png", dpi=png_dpi(self.svg)))
+                write_whole(path, render(self._placed, "png", PLACED, png_dpi(self.svg)))
             case _:
                 raise ValueError(
                     f"A picture's name must end in one of {', '.join(FORMATS)}; got {str(path)!r}."
@@ -48,9 +58,14 @@ class Picture:
         return self.svg
 
 
+def to_graphviz(tree: Tree, **options: Any) -> Digraph:
+    """The picture as a graph, whose nodes are named by their ids."""
+    return Drawing(tree, **options).figure().graph()
+
+
 def draw(tree: Tree, path: FilePath | None = None, **options: Any) -> Picture:
-    """Draw the tree with the options of `to_graphviz`, and save it if given a path."""
-    picture = Picture(to_graphviz(tree, **options).source)
+    """Draw the tree with the options of `Drawing`, and save it if given a path."""
+    picture = Picture(Drawing(tree, **options).figure())
     if path is not None:
         picture.save(path)
     return picture

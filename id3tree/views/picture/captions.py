@@ -17,7 +17,7 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
 
 
-def score_lines(tree: Tree, node: int, most: int = 16) -> list[str]:
+def score_lines(tree: Tree, node: int, most: int = 20) -> list[str]:
     """The figures of the chosen column, and then the same figures for its closest rival."""
     note, merit = tree.notes[node], merit_name(tree.settings)
     own, rivals = f"gain {bits(note['gain'])}", bits(note["rival_gain"])
@@ -31,7 +31,7 @@ def score_lines(tree: Tree, node: int, most: int = 16) -> list[str]:
     if note["rank"] > 0:
         standing = "passed over"
     else:
-        standing = "tied" if abs(note["merit"] - note["rival_merit"]) <= TIE else "next"
+        standing = "tied" if abs(note["merit"] - note["rival_merit"]) <= TIE else "runner-up"
     name = shortened(literal(tree.schema.features[note["rival"]].name), most)
     return [own, f"{standing}: {name} {rivals}"]
 
@@ -43,8 +43,6 @@ def score_key(tree: Tree, nodes: Iterable[int]) -> list[str]:
     if key and merit != "gain":
         charge = ", which is gain less a charge for the splits tried" if merit == "net gain" else ""
         key.append(f"Columns are ranked by {merit}{charge}.")
-    if (notes["rival"] >= 0).any():
-        key.append("“Next” is the runner-up.")
     if (notes["rank"] > 0).any():
         key.append("A column that is “passed over” ranks first, but leads to a worse subtree.")
     return key

@@ -6,16 +6,16 @@ import numpy as np
 
 from id3tree.arrays import Array, Floats
 from id3tree.tree import Tree
-from id3tree.views.palette import FAINT, MUTED
+from id3tree.views.palette import MUTED
 from id3tree.views.picture.captions import score_lines, shortened
 from id3tree.views.picture.markup import block, cell, table, text
 from id3tree.views.words import class_name, count, counted, literal, percent
 
 # Sizes of type, and of the class bar, in points.
-TITLE, BODY, SMALL, TINY = 18, 14, 13, 10
-QUESTION_BAR, LEAF_BAR, BAR_HEIGHT = 120, 66, 9
-# A node names this many classes, and the legend this many, in rows of this many.
-MOST_COUNTS, MOST_IN_LEGEND, LEGEND_ROW = 3, 40, 10
+TITLE, LARGE, BODY, SMALL, TINY = 18, 16.5, 13.5, 12, 10.5
+WIDE_BAR, NARROW_BAR, BAR_HEIGHT = 124, 68, 9
+# A node names this many classes, and the legend this many.
+MOST_COUNTS, MOST_IN_LEGEND = 3, 40
 
 
 @dataclass(frozen=True)
@@ -23,107 +23,100 @@ class Cards:
     tree: Tree
     colors: list[str]
     plain: bool
-    # Left to right, height is scarce and width is not, so counts share a line.
+    # Left to right, height is scarce and width is not.
     sideways: bool
 
     def question(self, node: int, is_cut: bool) -> str:
-        tree = self.tree
-        name = shortened(literal(tree.feature(node).name), 60)
-        rows = [cell(text(f"{name}?", BODY + 1 if is_cut else TITLE, bold=True, wrap=22))]
-        if not (self.plain or is_cut):
-            own, *rival = score_lines(tree, node)
-            rows += [cell(text(own, BODY)), *(cell(text(line, SMALL, MUTED)) for line in rival)]
-        rows += self._classes(tree.counts[node], is_end=is_cut)
+        """`is_cut` says that the subtree is not drawn."""
+        tree, name = self.tree, f"{literal(self.tree.feature(node).name)}?"
         if is_cut:
-            more = counted(tree.leaves_below[node], "leaf", "leaves")
-            rows.append(cell(text(f"… {more}", SMALL, bold=True)))
-        return self._card(rows, node)
+            head = text(name, BODY, bold=True, wrap=18, most=36), self._leaves([node])
+            return self._card(list(head), node)
+        heading = [text(name, TITLE, bold=True, wrap=22, most=60)]
+        if not self.plain:
+            own, *rival = score_lines(tree, node)
+            heading += [text(own, BODY), *(text(line, BODY, MUTED) for line in rival)]
+        return self._card(heading, node, is_end=False)
 
     def leaf(self, node: int) -> str:
-        tree, answer = self.tree, self.tree.answers[node]
-        name = text(shortened(class_name(tree, answer), 42), TITLE, bold=True, wrap=16)
-        if not tree.sizes[node]:
-            return self._card([cell(name), cell(text("no rows", SMALL, MUTED))], node)
-        return self._card(
-            [cell(name), *self._classes(tree.counts[node], is_end=True)], node, answer
-        )
+        name = class_name(self.tree, self.tree.answers[node])
+        return self._card([text(name, TITLE, bold=True, wrap=16, most=42)], node)
 
     def rest(self, nodes: list[int]) -> str:
         """Stands for the branches of a node that there is no room for."""
-        leaves = counted(self.tree.leaves_below[nodes].sum(), "leaf", "leaves")
         classes = self._classes(self.tree.counts[nodes].sum(axis=0), is_end=True)
-        return table([cell(text(f"… {leaves}", SMALL, bold=True)), *classes])
+        return table([cell(self._leaves(nodes)), *classes])
 
-    def legend(self) -> str:
-        tree = self.tree
-        classes = _largest(tree.counts[0], MOST_IN_LEGEND)
-        entries = [
-            self._swatch(place, 14)
-            + cell(text(f" {self._name(place, 30)}    ", BODY + 1), align="left")
-            for place in classes
-        ]
+    def legend(self, wrap: int) -> list[str]:
+        """Lines that are about as wide as `wrap` characters of small print."""
+        classes = largest(self.tree.counts[0], MOST_IN_LEGEND)
+        target = literal(self.tree.schema.target or "Class")
+        entries = [text(f"{shortened(target, 40)}:", LARGE, bold=True)]
+        entries += [self._named(place, LARGE, 30) for place in classes]
         if more := len(self.colors) - len(classes):
-            entries.append(cell(text(f"and {more:,} more", BODY, MUTED), colspan=2))
-        target = shortened(literal(tree.schema.target or "Class"), 40)
-        heading = cell(text(f"{target}   ", BODY + 1, bold=True))
-        return table(
-            (cell() if start else heading) + "".join(entries[start : start + LEGEND_ROW])
-            for start in range(0, len(entries), LEGEND_ROW)
-        )
+            entries.append(text(f"and {more:,} more", LARGE, MUTED))
+        longest = max(len(self._name(place, 30)) for place in classes)
+        per_line = max(3, int(wrap * SMALL / LARGE) // (longest + 7))
+        space = text("    ", LARGE)
+        return [space.join(entries[i : i + per_line]) for i in range(0, len(entries), per_line)]
 
-    def _card(self, rows: list[str], node: int, answer: int | None = None) -> str:
-        if self.plain:
-            return table(rows)
-        size = self.tree.sizes[node]
+    def _card(self, heading: list[str], node: int, is_end: bool = True) -> str:
+        tree, size = self.tree, self.tree.sizes[node]
+        top = [cell(line) for line in heading]
+        body = self._classes(tree.counts[node], is_end)
         foot = cell(text(f"#{node}", TINY, MUTED), align="left")
-        if answer is not None:
-            share = percent(self.tree.counts[node, answer] / size)
-            foot += cell(text(f" {share}", TINY, MUTED), align="right")
-        elif size and not self.tree.is_leaf[node]:
-            foot += cell(text(f" {counted(size, 'row')}", TINY, MUTED), align="right")
-        return table([*rows, cell(height=2), cell(table([foot]))])
+        if size:
+            purity = percent(tree.counts[node, tree.answers[node]] / size)
+            remark = purity if tree.is_leaf[node] else counted(size, "row")
+            foot += cell(text(f"  {remark}", TINY, MUTED), align="right")
+        feet = [] if self.plain else [cell(table([foot]))]
+        if self.sideways and is_end:
+            columns = cell(table([*top, *feet]), width=NARROW_BAR), cell(table(body))
+            return table([cell(width=8).join(columns)])
+        return table([*top, *body, *feet])
 
     def _classes(self, counts: Floats, is_end: bool) -> list[str]:
         """The class bar, and the counts that it stands for."""
-        named = np.arange(len(counts)) if len(counts) == 2 else _largest(counts, MOST_COUNTS)
-        entries = [
-            self._swatch(place, 8)
-            + cell(text(f" {self._name(place, 14)} ", SMALL), align="left")
-            + cell(text(count(counts[place]), SMALL), align="right")
-            for place in named
-        ]
-        if others := np.count_nonzero(counts) - np.count_nonzero(counts[named]):
+        if not counts.any():
+            return [cell(text("no rows", BODY, MUTED))]
+        named = np.arange(2) if len(counts) == 2 else largest(counts, MOST_COUNTS)
+        pairs = [(self._named(c, BODY, 14), text(f" {count(counts[c])}", BODY)) for c in named]
+        if others := np.count_nonzero(np.delete(counts, named)):
             rest = count(np.delete(counts, named).sum())
-            entries.append(
-                cell(text(f"{others:,} more ", SMALL, MUTED), align="left", colspan=2)
-                + cell(text(rest, SMALL, MUTED), align="right")
-            )
-        is_short = sum(len(self._name(place, 14)) for place in named) <= 10 and len(entries) <= 2
-        in_line = self.sideways or (is_short and not is_end)
-        listed = cell(table([cell(width=8).join(entries)] if in_line else entries))
-        if self.plain:
-            return [listed]
-        width = LEAF_BAR if is_end and not self.sideways else QUESTION_BAR
-        return [cell(self._bar(counts, width), height=BAR_HEIGHT + 7), listed]
+            pairs.append((text(f"{others:,} more", BODY, MUTED), text(f" {rest}", BODY, MUTED)))
+        is_narrow = is_end and not self.sideways
+        if not is_narrow and len(pairs) == 2 and sum(len(self._name(c, 14)) for c in named) <= 10:
+            rows = [cell(width=8).join(cell(name + number) for name, number in pairs)]
+        else:
+            rows = [cell(name, align="left") + cell(n, align="right") for name, n in pairs]
+        bar = cell(self._bar(counts, NARROW_BAR if is_narrow else WIDE_BAR), height=BAR_HEIGHT + 7)
+        return [cell(table(rows))] if self.plain else [bar, cell(table(rows))]
 
     def _bar(self, counts: Floats, width: int) -> str:
-        if not counts.any():
-            return table([block(FAINT, width, BAR_HEIGHT)])
         # Cells are whole points wide. Rounding their edges keeps the total.
         widths = np.diff(np.round(np.cumsum(counts) / counts.sum() * width), prepend=0).astype(int)
         blocks = (block(self.colors[c], widths[c], BAR_HEIGHT) for c in np.flatnonzero(widths))
         return table(["".join(blocks)], width=width, height=BAR_HEIGHT, fixedsize="true")
 
-    def _swatch(self, place: int, side: int) -> str:
-        return cell() if self.plain else block(self.colors[place], side, side)
+    def _leaves(self, nodes: list[int]) -> str:
+        return text(f"… {counted(self.tree.leaves_below[nodes].sum(), 'leaf', 'leaves')}", BODY)
+
+    def _named(self, place: int, size: float, most: int) -> str:
+        """A class's colour and name."""
+        name = self._name(place, most)
+        return (
+            text(name, size)
+            if self.plain
+            else text("■ ", size, self.colors[place]) + text(name, size)
+        )
 
     def _name(self, place: int, most: int) -> str:
         return shortened(class_name(self.tree, place), most)
 
 
-def _largest(counts: Floats, most: int) -> Array:
+def largest(counts: Floats, most: int) -> Array:
     """The classes that are present, in their own order, less the smallest if there are many."""
     present = np.flatnonzero(counts)
-    return (
-        present if len(present) <= most + 1 else np.sort(np.argsort(-counts, kind="stable")[:most])
-    )
+    if len(present) <= most + 1:
+        return present
+    return np.sort(np.argsort(-counts, kind="stable")[:most])

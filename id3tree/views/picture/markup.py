@@ -6,10 +6,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from id3tree.views.palette import INK
+from id3tree.views.picture.captions import shortened
 
 
-def text(words: str, size: float, color: str = INK, bold: bool = False, wrap: int = 0) -> str:
-    """Some words, in lines of up to `wrap` characters."""
+def text(
+    words: str, size: float, color: str = INK, bold: bool = False, wrap: int = 0, most: int = 0
+) -> str:
+    """Up to `most` characters, in lines of up to `wrap`."""
+    words = shortened(words, most) if most else words
     lines = textwrap.wrap(words, wrap) if 0 < wrap < len(words) else [words]
     # Graphviz expands \N and the like even here, and its parser stumbles on a closing bracket.
     body = "<BR/>".join(

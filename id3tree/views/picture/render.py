@@ -36,7 +36,7 @@ class Digraph(graphviz.Digraph):
         return path
 
 
-def render(dot: str, format: str, engine: str = "dot", dpi: float | None = None) -> bytes:
+def render(dot: str, format: str, engine: str, dpi: float | None = None) -> bytes:
     try:
         import pygraphviz
     except ImportError as error:
