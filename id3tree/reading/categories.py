@@ -1,0 +1,128 @@
+"""Text as categories, with the spellings of one value brought together."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from id3tree.arrays import Array
+from id3tree.data.frame import listed
+from id3tree.reading.column import Column
+from id3tree.reading.grid import Strings, as_text, tidy
+from id3tree.reading.numbers import Marks, parse_numbers
+from id3tree.schema import Feature
+
+# In codes shorter than this, case often has a meaning: AA, Aa and aa are three genotypes.
+SHORTEST_WORD = 3
+# With more values than this, sorting them into a Categorical costs more than it saves.
+MOST_CATEGORIES = 50_000
+
+
+def as_typed(column: Column) -> Any:
+    """Categories exactly as the file spells them."""
+    return _categorical(column, column.values)
+
+
+def merged(column: Column) -> Any:
+    """Categories in which each value has its commonest spelling."""
+    values = column.values
+    if not column.options.keep_case:
+        values = _commonest(column, _keys(values))
+        if respelt := np.flatnonzero(np.asarray(pc.not_equal(values, column.values))).tolist():
+            column.notes.append(
+                _respelling([(column.values[i].as_py(), values[i].as_py()) for i in respelt[:99]])
+            )
+        _note_codes_kept_apart(column, values)
+    if words := sorted({gap for gap in column.gaps_found if gap.isalpha()}):
+        column.notes.append(f"read {listed(words)} as missing; the `na` option changes this.")
+    categories = _categorical(column, values)
+    if isinstance(categories, pd.Categorical) and len(categories.categories) <= 2:
+        words = [value.lower() for value in categories.categories]
+        if words in (["false"], ["true"], ["false", "true"], ["true", "false"]):
+            flags = categories.rename_categories([word == "true" for word in words])
+            return flags.reorder_categories(sorted(flags.categories))
+    return categories
+
+
+def as_in_model(column: Column, feature: Feature, marks: Marks) -> pd.Categorical:
+    """The model's own value for each cell that spells one, and the other cells as they are."""
+    texts = column.values.to_pylist()
+    spellings = [tidy(as_text(value)) for value in feature.values]
+    exact = dict(zip(spellings, feature.values, strict=True))
+    model_keys = _keys(pa.array(spellings, pa.string())).to_pylist()
+    loose = {
+        key: value
+        for key, value in zip(model_keys, feature.values, strict=True)
+        if not (column.options.keep_case and isinstance(value, str))
+    }
+    kinds = {type(value) for value in feature.values}
+    if kinds == {bool}:
+        loose = {"false": False, "true": True}
+    numbers = parse_numbers(column, marks) if kinds & {int, float} else np.full(len(texts), np.nan)
+
+    results, respelt = [], []
+    keys = _keys(column.values).to_pylist()
+    for text, key, number in zip(texts, keys, numbers.tolist(), strict=True):
+        if text in exact or np.isnan(number):
+            value = exact.get(text, loose.get(key, text))
+        elif number in feature.codes:
+            value = feature.values[feature.codes[number]]
+        else:
+            value = int(number) if int in kinds and number.is_integer() else number
+        if isinstance(value, str) and tidy(value) != text:
+            respelt.append((text, value))
+        results.append(value)
+    if respelt:
+        column.notes.append(_respelling(respelt))
+    codes, values = pd.factorize(pd.Series(results, dtype=object))
+    return pd.Categorical.from_codes(column.spread(codes, -1), pd.Index(values.tolist()))
+
+
+def _keys(values: Strings) -> Strings:
+    """Equal for two spellings of a word: in another case or width, or with a full stop."""
+    plain = values
+    if not np.asarray(pc.string_is_ascii(values)).all():
+        plain = pc.utf8_normalize(values, "NFKD")
+    folded = pc.utf8_rtrim(pc.utf8_lower(plain), ".")
+    # Measured on the value, since the key has its accents as separate characters.
+    length = pc.utf8_length(pc.utf8_rtrim(values, "."))
+    is_word = pc.or_(pc.greater_equal(length, SHORTEST_WORD), pc.equal(folded, "no"))
+    return pc.if_else(is_word, folded, values)
+
+
+def _commonest(column: Column, keys: Strings) -> Strings:
+    groups = pc.dictionary_encode(keys)
+    if len(groups.dictionary) == len(keys):
+        return column.values
+    group_of: Array = np.asarray(groups.indices)
+    by_count = np.argsort(-column.counts, kind="stable")
+    _, firsts = np.unique(group_of[by_count], return_index=True)
+    return column.values.take(by_count[firsts][group_of])
+
+
+def _respelling(pairs: list[tuple[str, str]]) -> str:
+    pairs = list(dict.fromkeys(pairs))
+    shown = ", ".join(f"{old!r} as {new!r}" for old, new in pairs[:3])
+    more = " and so on" if len(pairs) > 3 else ""
+    return f"read {shown}{more}; the `keep_case` option keeps them apart."
+
+
+def _note_codes_kept_apart(column: Column, values: Strings) -> None:
+    alike: dict[str, list[str]] = {}
+    is_short = pc.less(pc.utf8_length(values), SHORTEST_WORD)
+    for code in pc.unique(values.filter(is_short)).to_pylist():
+        alike.setdefault(code.lower(), []).append(code)
+    if apart := [code for codes in alike.values() if len(codes) > 1 for code in codes]:
+        column.notes.append(f"kept {listed(apart)} apart, as case can matter in short codes.")
+
+
+def _categorical(column: Column, values: Strings) -> Any:
+    if len(values) > MOST_CATEGORIES:
+        return pd.arrays.ArrowStringArray(
+            values.take(pa.array(column.codes, mask=column.codes < 0))
+        )
+    categories = pc.unique(values).sort()
+    codes = column.spread(np.asarray(pc.index_in(values, categories)), -1)
+    return pd.Categorical.from_codes(codes, categories.to_pylist())

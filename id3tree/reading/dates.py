@@ -1,0 +1,66 @@
+"""Dates as people write them: 2024-01-31, 31/01/2024, 1/31/24 9:30 PM, 31 Jan 2024."""
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from id3tree.arrays import Array
+from id3tree.reading.column import Column
+from id3tree.reading.grid import Strings, matches
+
+_MONTH = (
+    r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_ZONE = r" ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)"
+_TIME = rf"(?:(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?i:[ap]m))?(?:{_ZONE})?)?"
+_YEAR_FIRST = r"\d{4}[-/.]\d\d?[-/.]\d\d?"
+# With a short year, 1.2.10 and 10-11-12 are more often versions and codes.
+_YEAR_LAST = r"\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
+_NAMED = rf"(?:{_DAY}\.?[- /]{_MONTH}|{_MONTH} {_DAY}),?[- /](?:\d\d)?\d\d"
+
+
+def look_like_dates(values: Strings) -> Array:
+    return matches(values, f"(?:{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED}){_TIME}")
+
+
+def parse_dates(column: Column) -> pd.DatetimeIndex:
+    """A date for each value, NaT where it is not one. Dates with time zones come in UTC."""
+    values = pc.if_else(look_like_dates(column.values), column.values, None)
+    if matches(values, r"\d\d?[-/.]\d\d?[-/.].*").any():
+        order = r"\3-\2-\1" if _is_day_first(column, values) else r"\3-\1-\2"
+        values = pc.replace_substring_regex(values, r"^(\d\d?)[-/.](\d\d?)[-/.](\d+)", order)
+    values = pc.replace_substring_regex(values, r"^(\d{4})[/.](\d+)[/.]", r"\1-\2-")
+    # Short years turn at 1969, as in POSIX.
+    values = pc.replace_substring_regex(values, r"^(69|[7-9]\d)(-\d)", r"19\1\2")
+    values = pc.replace_substring_regex(values, r"^(\d\d-\d)", r"20\1")
+
+    texts = pd.Series(values.to_pylist(), dtype=object)
+    has_words = matches(values, r".*(?:[a-zA-Z][a-zA-Z]|,).*")
+    dates = pd.concat(
+        pd.to_datetime(texts[part], format=style, errors="coerce", utc=True).dt.as_unit("us")
+        for part, style in [(~has_words, "ISO8601"), (has_words, "mixed")]
+    ).sort_index()
+    has_zone = matches(values, rf".*:\d\d.*{_ZONE}").any()
+    return pd.DatetimeIndex(dates if has_zone else dates.dt.tz_localize(None))
+
+
+def _is_day_first(column: Column, values: Strings) -> bool:
+    if column.options.day_first is not None:
+        return column.options.day_first
+    fields = pc.extract_regex(values, r"^(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.]").flatten()
+    first, second = (np.asarray(each.cast("int64").fill_null(0)) for each in fields)
+    n_day_first, n_month_first = (column.counts[each > 12].sum() for each in (first, second))
+    if n_day_first or n_month_first:
+        day_first = bool(n_day_first >= n_month_first)
+    elif (first == second).all() or matches(values, r"\d\d?\..*").any():
+        day_first = True  # Nobody writes the month first with dots.
+    else:
+        raise column.error(
+            first != second,
+            "could have the day or the month first. "
+            "Say which with the `day_first` option (--day-first or --month-first).",
+        )
+    column.notes.append(f"read dates with the {'day' if day_first else 'month'} first.")
+    return day_first

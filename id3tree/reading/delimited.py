@@ -1,0 +1,126 @@
+"""CSV, TSV and their relatives."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from id3tree import limits
+from id3tree.reading.grid import Grid, Layout, Strings, find_layout, is_blank, make_grid
+from id3tree.reading.header import Row
+from id3tree.reading.options import Options
+
+SAMPLE_LINES = 60
+SAMPLE_CHARACTERS = 20_000
+
+_SEPARATOR_LINE = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?=\n)', re.IGNORECASE)
+
+
+def decode(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
+    """The text in UTF-8, with plain line ends and no byte-order mark."""
+    if encoding is None:
+        import chardet
+
+        found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+        if found is None:
+            raise ValueError(
+                "The file is not text, xlsx or Parquet. If it is text, set the `encoding` option."
+            )
+        encoding = "utf-8" if found == "ascii" else found
+        if not encoding.lower().startswith("utf-8"):
+            notes.append(f"Read the text as {encoding}; the `encoding` option overrides this.")
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff").encode()
+    except LookupError:
+        raise ValueError(f"The `encoding` option names no known encoding: {encoding!r}.") from None
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise ValueError(
+            f"Line {line} is not {encoding} text. Set the `encoding` option, to cp1252 for example."
+        ) from None
+
+
+def read_delimited(text: bytes, options: Options, notes: list[str]) -> tuple[Grid, str]:
+    """The table in UTF-8 `text`, and its separator."""
+    separator = options.separator
+    if declared := _SEPARATOR_LINE.match(text):
+        separator = separator or declared[1].decode()
+        text = text[declared.end() :]  # Its line end stays, to keep the lines' numbers.
+    separator = separator or _find_separator(text, options.header or 1)
+    layout = find_layout(partial(_rows, text, separator), "line", options.header, notes)
+    if options.separator is None:
+        if len(layout.first.cells) == 1:
+            notes.append("Found only one column; the `separator` option divides it.")
+        elif separator != ",":
+            notes.append(f"Cells are separated by {separator!r}.")
+    columns = _regular_columns(text, separator, layout) or layout.columns()
+    return make_grid(layout, columns, notes), separator
+
+
+def _lines(text: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(text), "utf-8")
+
+
+def _find_separator(text: bytes, first_line: int) -> str:
+    import clevercsv
+
+    lines = (line for line in islice(_lines(text), first_line - 1, None) if line.strip())
+    sample = "".join(islice(lines, SAMPLE_LINES))[:SAMPLE_CHARACTERS]
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|")) if sample else None
+    return (dialect and dialect.delimiter) or ","
+
+
+def _rows(text: bytes, separator: str) -> Iterator[Row]:
+    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for cells in reader:
+            if "".join(cells).strip():
+                yield Row(number, cells)
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise ValueError(
+            f"Line {number} has a quote that is not closed where its cell ends ({error}). "
+            "Correct it, or set the `separator` option."
+        ) from None
+
+
+def _regular_columns(text: bytes, separator: str, layout: Layout) -> list[Strings] | None:
+    """The columns, read many times faster by Arrow, if each line is one row of the right length.
+
+    Arrow can't say on which line a file goes wrong, and lets an unclosed quote swallow rows.
+    """
+    n_skipped = layout.first.number - 1 + layout.has_header
+    n_lines = text.count(b"\n") + (not text.endswith(b"\n")) - n_skipped
+    limits.check(n_lines, limits.MAX_ROWS, "rows")
+    # To Arrow, a quote after a space is an ordinary character.
+    if separator == " " or (
+        b'"' in text and re.search(rf'{re.escape(separator)} +"'.encode(), text)
+    ):
+        return None
+    names = [str(i) for i in range(len(layout.first.cells))]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(text),
+            pyarrow.csv.ReadOptions(column_names=names, skip_rows=n_skipped, block_size=1 << 23),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if table.num_rows != n_lines or any("\n" in cell for cell in layout.first.cells):
+        return None
+    empty = np.ones(n_lines, dtype=bool)
+    for column in table.columns:
+        empty &= is_blank(column)
+        if not empty.any():
+            return table.columns
+    return table.filter(~empty).columns

@@ -1,0 +1,155 @@
+"""The cells of a text file or a sheet, cut down to the table and named, but not yet typed."""
+
+import datetime as dt
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from id3tree import limits
+from id3tree.data.frame import listed
+from id3tree.reading.header import HEAD_ROWS, Row, find_header, is_figure
+
+# An Arrow array of strings.
+Strings = Any
+
+_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the table lies. `rows` walks through the file's rows that are not empty."""
+
+    rows: Callable[[], Iterator[Row]]
+    unit: str
+    first: Row
+    has_header: bool
+
+    def body(self) -> Iterator[Row]:
+        return (row for row in self.rows() if row.number >= self.first.number + self.has_header)
+
+    def locate(self, place: int) -> str:
+        """Where a row of the table is in the file. It walks there, as only errors need it."""
+        return f"{self.unit} {next(islice(self.body(), place, None)).number}"
+
+    def columns(self) -> list[Strings]:
+        width = len(self.first.cells)
+        table = []
+        for number, cells in self.body():
+            if len(cells) < width or "".join(cells[width:]).strip():
+                raise ValueError(
+                    f"Line {number} has {len(cells)} cell(s), but line {self.first.number} has "
+                    f"{width}. Correct it, or set the `separator` or `header` option."
+                )
+            table.append(cells)
+        return [pa.chunked_array([[row[i] for row in table]], pa.string()) for i in range(width)]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Named columns of text. `places` says which columns of the file they are."""
+
+    names: list[str]
+    columns: list[Strings]
+    places: list[int]
+    layout: Layout
+
+
+def find_layout(
+    rows: Callable[[], Iterator[Row]], unit: str, header: int | None, notes: list[str]
+) -> Layout:
+    head = list(islice((row for row in rows() if row.number >= (header or 0)), HEAD_ROWS))
+    if header and (not head or head[0].number != header):
+        raise ValueError(f"The `header` option points to {unit} {header}, which is empty.")
+    if not head:
+        raise ValueError("The file is empty.")
+    first, has_header = find_header(head) if header is None else (head[0], header > 0)
+    limits.check(len(first.cells), limits.MAX_COLUMNS, "columns")
+    if header is None:
+        where = f"{unit} {first.number}"
+        if first is not head[0]:
+            notes.append(f"Skipped the text above {where}; the `header` option overrides this.")
+        if not has_header:
+            notes.append(
+                f"Found no header, as {where} looks like data: the columns are column1, "
+                "column2 and so on. The `header` option overrides this."
+            )
+        elif any(is_figure(cell) for cell in first.cells):
+            notes.append(f"Took {where} as the header. If it is data, set `header` to 0.")
+    return Layout(rows, unit, first, has_header)
+
+
+def make_grid(layout: Layout, columns: list[Strings], notes: list[str]) -> Grid:
+    """Name the columns, and leave out those with no name and no values, and a row of totals."""
+    check_size(len(columns[0]), len(columns))
+    titles = [tidy(cell) if layout.has_header else "" for cell in layout.first.cells]
+    places = [i for i, title in enumerate(titles) if title or not is_blank(columns[i]).all()]
+    names = [
+        titles[place] or (f"Unnamed: {i}" if layout.has_header else f"column{i + 1}")
+        for i, place in enumerate(places)
+    ]
+    check_names(names)
+    columns = [columns[place] for place in places]
+    if _ends_with_totals(columns):
+        notes.append("Left out the last row, which holds totals.")
+        columns = [column[:-1] for column in columns]
+    return Grid(names, columns, places, layout)
+
+
+def _ends_with_totals(columns: list[Strings]) -> bool:
+    last = [(column[-1].as_py(), column) for column in columns]
+    (label, column), *rest = [(cell, column) for cell, column in last if cell.strip()]
+    return (
+        _TOTAL.fullmatch(label.strip()) is not None
+        and len(column) > 2
+        and pc.index(column, label).as_py() == len(column) - 1
+        and bool(rest)
+        and all(is_figure(cell) for cell, _ in rest)
+    )
+
+
+def check_size(n_rows: int, n_columns: int) -> None:
+    if n_rows == 0:
+        raise ValueError("The file has column names but no rows.")
+    limits.check(n_rows, limits.MAX_ROWS, "rows")
+    limits.check(n_columns, limits.MAX_COLUMNS, "columns")
+
+
+def check_names(names: Iterable[str]) -> None:
+    if twice := [name for name, n in Counter(names).items() if n > 1]:
+        raise ValueError(
+            f"Duplicate column names: {listed(twice)}. Rename them, or set the `header` option "
+            "if the names are on another line."
+        )
+
+
+def is_blank(cells: Strings) -> Any:
+    return np.asarray(pc.equal(pc.utf8_trim_whitespace(cells), ""))
+
+
+def matches(cells: Strings, pattern: str) -> Any:
+    """A NumPy mask of the cells that fit `pattern` from end to end."""
+    return np.asarray(pc.match_substring_regex(cells, f"^(?:{pattern})$").fill_null(False))
+
+
+def tidy(text: str) -> str:
+    """The text without the differences that nobody can see."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
+
+
+def as_text(value: Any, decimal: str | None = None) -> str:
+    """A typed value as a text file would spell it, so that all formats are typed by one rule."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0").replace(".", decimal or ".")
+    if isinstance(value, dt.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)

@@ -1,0 +1,97 @@
+"""Excel workbooks."""
+
+import io
+import re
+import zipfile
+import zlib
+from typing import Any
+
+import pandas as pd
+
+from id3tree import limits
+from id3tree.data.frame import listed
+from id3tree.reading.grid import Grid, as_text, find_layout, make_grid
+from id3tree.reading.header import Row
+from id3tree.reading.options import Options
+
+# A sheet is loaded as a full rectangle, at about 80 bytes a cell, however few cells are filled.
+MAX_SHEET_CELLS = limits.MAX_FILE_BYTES // 80
+
+_CELL_ADDRESS = re.compile(rb"""r=["']([A-Z]+)(\d+)["'](?![^<>]*/>)""")
+
+
+def read_workbook(data: bytes, options: Options, notes: list[str]) -> tuple[Grid, pd.DataFrame]:
+    """The table as text, and with its cells' own values."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if data.startswith(b"PK"):
+            _check_unpacked_size(data)
+        sheet = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), options, notes)
+        values = sheet.to_python(skip_empty_area=False)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise ValueError(f"The file can't be read as an Excel workbook: {error}.") from None
+    texts = ([as_text(value, options.decimal) for value in row] for row in values)
+    rows = [Row(number, cells) for number, cells in enumerate(texts, 1) if "".join(cells).strip()]
+    layout = find_layout(lambda: iter(rows), "row", options.header, notes)
+    grid = make_grid(layout, layout.columns(), notes)
+    body = [values[row.number - 1] for row in layout.body()][: len(grid.columns[0])]
+    native = [[_native(row[place]) for place in grid.places] for row in body]
+    return grid, pd.DataFrame(native, columns=grid.names, dtype=object)
+
+
+def _native(value: Any) -> Any:
+    # Excel holds 3 as 3.0, and shows it as 3.
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    return None if value == "" else value
+
+
+def _choose_sheet(book: Any, options: Options, notes: list[str]) -> Any:
+    from python_calamine import SheetVisibleEnum
+
+    names = book.sheet_names
+    if options.sheet is not None:
+        by_number = {str(number): name for number, name in enumerate(names, 1)}
+        by_name = {name.casefold(): name for name in names}
+        name = (by_number | by_name).get(str(options.sheet).casefold())
+        if name is None:
+            raise ValueError(
+                f"There is no sheet {options.sheet!r}. "
+                f"The `sheet` option takes a number from 1, or one of {listed(names, 12)}."
+            )
+        return book.get_sheet_by_name(name)
+    for each in book.sheets_metadata:
+        if each.visible == SheetVisibleEnum.Visible:
+            sheet = book.get_sheet_by_name(each.name)
+            if sheet.height:
+                if len(names) > 1:
+                    notes.append(
+                        f"Read sheet {each.name!r} of {listed(names)}; "
+                        "the `sheet` option chooses another."
+                    )
+                return sheet
+    raise ValueError("The workbook is empty.")
+
+
+def _check_unpacked_size(data: bytes) -> None:
+    """Refuse a small file that would unpack to more than memory holds."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        size = sum(part.file_size for part in parts)
+        limits.check(size, limits.MAX_FILE_BYTES, "bytes in the unpacked workbook")
+        for part in parts:
+            if "worksheets/" not in part.filename:
+                continue
+            height = width = 0
+            with archive.open(part) as xml:
+                while block := xml.read(1 << 22):
+                    addresses = _CELL_ADDRESS.findall(block)
+                    height = max([height, *(int(row) for _, row in addresses)])
+                    width = max([width, *map(_column_number, {name for name, _ in addresses})])
+                    advice = "Delete any stray cell far from the table, or save it as CSV."
+                    limits.check(height * width, MAX_SHEET_CELLS, "cells in a sheet", advice)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(letters[::-1]))
