@@ -18,6 +18,7 @@ class Settings:
     max_depth: int | None = None
     max_leaf_nodes: int | None = None
     min_samples_leaf: float | None = None
+    min_weight_fraction_leaf: float = 0.0
     min_gain: float = 0.0
     confidence: float = 0.25
     min_cases: float = 2
@@ -47,6 +48,7 @@ class Settings:
         check_whole("max_leaf_nodes", self.max_leaf_nodes, least=1)
         if self.min_samples_leaf is not None:
             _check_between("min_samples_leaf", self.min_samples_leaf, 1, math.inf)
+        _check_between("min_weight_fraction_leaf", self.min_weight_fraction_leaf, 0, 0.5)
         _check_between("min_gain", self.min_gain, 0, math.inf)
         _check_between("min_cases", self.min_cases, 1, math.inf)
         _check_between("confidence", self.confidence, 1e-9, 0.5)
@@ -71,5 +73,5 @@ def check_whole(name: str, value: Any, *, least: int) -> None:
 
 def _check_between(name: str, value: Any, low: float, high: float) -> None:
     if not (isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high):
-        bounds = f"{low} or more" if math.isinf(high) else f"above 0 and at most {high}"
+        bounds = f"{low} or more" if math.isinf(high) else f"from {low} to {high}"
         raise ValueError(f"{name} must be a number, {bounds}; got {value!r}.")

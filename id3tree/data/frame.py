@@ -60,7 +60,10 @@ class Frame:
 
     def select(self, places: list[int]) -> Any:
         """Some of the columns, as a DataFrame if they have names."""
-        return self._table.iloc[:, places] if self.named else self._table[:, places]
+        if self.named:
+            return self._table.iloc[:, places]
+        cells = self._table[:, places]
+        return pd.DataFrame(cells).infer_objects().to_numpy() if cells.dtype == object else cells
 
     def compacted(self) -> "Frame":
         """The same table as one array, if it has so few rows that this is quicker to read."""

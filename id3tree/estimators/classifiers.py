@@ -20,6 +20,8 @@ class ID3Classifier(TreeClassifier):
         Make the best splits first, skipping any that would give more leaves than this.
     min_samples_leaf : number, optional
         The fewest rows for a branch. A category's rarer values go to "other".
+    min_weight_fraction_leaf : float
+        The same, as a part of the whole table's weight. This one does count class weights.
     min_gain : float
         The least gain, in bits, that a split must have.
     class_weight : dict or "balanced", optional
@@ -49,6 +51,7 @@ class ID3Classifier(TreeClassifier):
         max_depth: int | None = None,
         max_leaf_nodes: int | None = None,
         min_samples_leaf: float | None = None,
+        min_weight_fraction_leaf: float = 0.0,
         min_gain: float = 0.0,
         class_weight: Any = None,
         categorical_features: Any = None,
@@ -60,6 +63,7 @@ class ID3Classifier(TreeClassifier):
         self.max_depth = max_depth
         self.max_leaf_nodes = max_leaf_nodes
         self.min_samples_leaf = min_samples_leaf
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
         self.min_gain = min_gain
         self.class_weight = class_weight
         self.categorical_features = categorical_features

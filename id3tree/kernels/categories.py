@@ -6,7 +6,7 @@ import numpy as np
 
 from id3tree.arrays import FloatGrid, Floats, Ints, Record
 from id3tree.kernels.compiler import allocating_helper, helper
-from id3tree.kernels.criteria import enough, measure, size_of
+from id3tree.kernels.criteria import fills_branch, measure, size_of
 from id3tree.kernels.entries import copy_row, order_of
 from id3tree.kernels.grouping import group_in_two
 from id3tree.kernels.state import ORDERED, Cases, Columns, Rules
@@ -83,7 +83,7 @@ def score_category(
         )
     else:
         n_branches = _branch_per_value(table, rules, branches)
-    if _add_up(table, branches, rules.min_size, tally.by_branch[:n_branches]) >= 2:
+    if _add_up(table, branches, rules, tally.by_branch[:n_branches]) >= 2:
         score["n_routes"] = missing if rules.two_groups and column["kind"] == ORDERED else n_values
         measure(tally.by_branch[:n_branches], tally.unknown, rules, score)
     return n_values
@@ -128,7 +128,7 @@ def _count_sparsely(codes: Ints, rows: Ints, labels: Ints, weights: Floats, tall
 
 @helper
 def is_pooled(counts: Floats, rules: Rules) -> bool:
-    return rules.pool_small and not enough(size_of(counts), rules.min_size)
+    return rules.pool_small and not fills_branch(counts, rules.min_size, rules)
 
 
 @helper
@@ -145,7 +145,7 @@ def _branch_per_value(table: FloatGrid, rules: Rules, branches: Ints) -> int:
 
 
 @helper
-def _add_up(by_value: FloatGrid, branches: Ints, least: float, by_branch: FloatGrid) -> int:
+def _add_up(by_value: FloatGrid, branches: Ints, rules: Rules, by_branch: FloatGrid) -> int:
     """Count each branch's classes. Returns how many branches are large enough."""
     n_branches, n_classes = by_branch.shape
     for branch in range(n_branches):
@@ -156,6 +156,5 @@ def _add_up(by_value: FloatGrid, branches: Ints, least: float, by_branch: FloatG
             by_branch[branches[value], label] += by_value[value, label]
     n_large = 0
     for branch in range(n_branches):
-        size = size_of(by_branch[branch])
-        n_large += int(size > 0 and enough(size, least))
+        n_large += int(fills_branch(by_branch[branch], rules.min_size, rules))
     return n_large

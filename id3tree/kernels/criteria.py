@@ -116,3 +116,9 @@ def measure(table: FloatGrid, unknown: Floats, rules: Rules, score: Record) -> N
 def enough(size: float, least: float) -> bool:
     """Whether a sum of weights reaches a minimum, rounding error aside."""
     return size >= least * (1 - 1e-9)
+
+
+@helper
+def fills_branch(counts: Floats, least: float, rules: Rules) -> bool:
+    size, mass = size_of(counts), mass_of(counts, rules.class_weight)
+    return size > 0 and enough(size, least) and enough(mass, rules.min_mass)

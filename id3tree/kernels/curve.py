@@ -4,7 +4,7 @@ import numpy as np
 
 from id3tree.arrays import Floats, Longs
 from id3tree.kernels.compiler import kernel
-from id3tree.kernels.criteria import enough, improvement, mass_of, settled, size_of
+from id3tree.kernels.criteria import fills_branch, improvement, mass_of, settled, size_of
 from id3tree.kernels.cuts import least_side
 from id3tree.kernels.entries import count_known, label_of, rank_of, tally, weight_of
 from id3tree.kernels.state import Cases, Rules
@@ -29,8 +29,8 @@ def gain_of_each_cut(entries: Longs, cases: Cases, rules: Rules) -> Floats:
             entry = entries[cut - 1]
             sides[0, label_of(entry)] += weight_of(entry, cases)
             sides[1, label_of(entry)] -= weight_of(entry, cases)
-            smaller = max(min(size_of(sides[0]), size_of(sides[1])), 0.0)
-            if rank_of(entry) != rank_of(entries[cut]) and enough(smaller, least):
+            allowed = fills_branch(sides[0], least, rules) and fills_branch(sides[1], least, rules)
+            if rank_of(entry) != rank_of(entries[cut]) and allowed:
                 gain = settled(improvement(sides, rules.class_weight, rules.gini) / total)
                 gains[cut] = max(gains[cut], gain)
         if usable == known:

@@ -62,8 +62,7 @@ def score_number(
     best_cost, best_cut, best_side = math.inf, 0, 1
     for side in range(1 - int(has_sides), 2):
         searched = entries[: known if side == 0 else usable]
-        head_start = size_of(work[MISSING]) if side == 0 else 0.0
-        first, last = _allowed_cuts(searched, cases, head_start, least)
+        first, last = _allowed_cuts(searched, work[MISSING], side == 0, least, cases, rules)
         last = min(last, known)
         if first > last:
             continue
@@ -104,15 +103,22 @@ def _beats(cost: float, cut: int, best_cost: float, best_cut: int, tie: float) -
 
 
 @helper
-def _allowed_cuts(entries: Longs, cases: Cases, left: float, least: float) -> tuple[int, int]:
+def _allowed_cuts(
+    entries: Longs, missing: Floats, missing_left: bool, least: float, cases: Cases, rules: Rules
+) -> tuple[int, int]:
     """The first and the last cut that leave enough weight on both sides."""
-    first, last, right = 0, len(entries), 0.0
-    while first < len(entries) and (first == 0 or not enough(left, least)):
-        left += weight_of(entries[first], cases)
+    first, last = 0, len(entries)
+    size = missing_left * size_of(missing)
+    mass = missing_left * mass_of(missing, rules.class_weight)
+    while first < last and not (first > 0 and enough(size, least) and enough(mass, rules.min_mass)):
+        size += weight_of(entries[first], cases)
+        mass += weight_of(entries[first], cases) * rules.class_weight[label_of(entries[first])]
         first += 1
-    while last > 0 and (last == len(entries) or not enough(right, least)):
+    size = mass = 0.0
+    while last > 0 and not (size > 0 and enough(size, least) and enough(mass, rules.min_mass)):
         last -= 1
-        right += weight_of(entries[last], cases)
+        size += weight_of(entries[last], cases)
+        mass += weight_of(entries[last], cases) * rules.class_weight[label_of(entries[last])]
     return first, last
 
 

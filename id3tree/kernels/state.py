@@ -86,10 +86,11 @@ class Rules(NamedTuple):
     ratio: bool
     fractional: bool
     two_groups: bool  # gather a category's values into two branches
-    pool_small: bool  # send values with less than `min_size` down the "other" branch
+    pool_small: bool  # send values that are too small down the "other" branch
     c45: bool
     charge: float  # the price of one bit of choice among a column's splits
     min_size: float
+    min_mass: float  # a second minimum, on the size with class weights
     max_side: float  # C4.5 asks more than `min_size` of each side of a threshold, up to this
     min_gain: float
     max_depth: int

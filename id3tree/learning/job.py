@@ -83,10 +83,11 @@ def _rules(table: Table, settings: Settings) -> Rules:
         ratio=settings.criterion == "gain_ratio",
         fractional=settings.fractional,
         two_groups=compact,
-        pool_small=settings.min_samples_leaf is not None,
+        pool_small=bool(settings.min_samples_leaf or settings.min_weight_fraction_leaf),
         c45=c45,
         charge=table.unit if c45 or compact else 0.0,
         min_size=float(min_size),
+        min_mass=float(settings.min_weight_fraction_leaf * table.weights.sum()),
         max_side=C45_MAX_SIDE * table.unit,
         min_gain=float(settings.min_gain),
         max_depth=int(

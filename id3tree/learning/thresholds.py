@@ -58,7 +58,7 @@ def lowered(thresholds: Array, column: Array) -> Array:
     """C4.5's choice: the largest value in the whole column that is not above the threshold."""
     values = np.sort(column)
     found = values[np.searchsorted(values, thresholds, side="right") - 1]
-    return np.where(np.isfinite(found), found, thresholds)
+    return np.where(np.isfinite(found), found + 0.0, thresholds)
 
 
 def _beside_infinity(low: float, high: float) -> float:

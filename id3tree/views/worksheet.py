@@ -128,7 +128,7 @@ def _rank(work: Working, found: Candidates, ranking: list[int], node: int) -> No
             f"For the other {counted(len(rest), 'column')}, the {merit_name(settings)} is at most {best}."
         )
     if unable := sorted(set(found.job.usable) - set(ranking)):
-        has_minimum = settings.learner != "id3" or settings.min_samples_leaf or settings.fractional
+        has_minimum = found.job.rules.min_size or found.job.rules.min_mass
         reason = (
             "one value here, or too few rows for two branches"
             if has_minimum
