@@ -46,6 +46,12 @@ def tint(color: str, strength: float) -> str:
     return _hex(1 - strength * (1 - part / 255) for part in bytes.fromhex(color[1:]))
 
 
+def ink_on(color: str) -> str:
+    """The colour in which to write on this one."""
+    red, green, blue = bytes.fromhex(color[1:])
+    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 130 else "#ffffff"
+
+
 def _default(place: int) -> str:
     if place < len(SAFE):
         return SAFE[place]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from id3tree.records import RAISED, TIE
 from id3tree.tree import Tree
+from id3tree.views.conditions import Condition
 from id3tree.views.words import bits, literal, merit_name
 
 
@@ -17,7 +18,15 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
 
 
-def score_lines(tree: Tree, node: int, most: int = 20) -> list[str]:
+def branch_answer(condition: Condition, most: int) -> str:
+    """The answer on a branch, naming as many values as fit in about `most` characters."""
+    for n_values in (12, 8, 5, 3, 2, 1):
+        if len(answer := condition.bare().answer(n_values)) <= most:
+            break
+    return shortened(answer, most + most // 2)
+
+
+def score_lines(tree: Tree, node: int) -> list[str]:
     """The figures of the chosen column, and then the same figures for its closest rival."""
     note, merit = tree.notes[node], merit_name(tree.settings)
     own, rivals = f"gain {bits(note['gain'])}", bits(note["rival_gain"])
@@ -32,7 +41,7 @@ def score_lines(tree: Tree, node: int, most: int = 20) -> list[str]:
         standing = "passed over"
     else:
         standing = "tied" if abs(note["merit"] - note["rival_merit"]) <= TIE else "runner-up"
-    name = shortened(literal(tree.schema.features[note["rival"]].name), most)
+    name = shortened(literal(tree.schema.features[note["rival"]].name), 20)
     return [own, f"{standing}: {name} {rivals}"]
 
 

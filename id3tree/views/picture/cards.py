@@ -79,11 +79,11 @@ class Cards:
         """The class bar, and the counts that it stands for."""
         if not counts.any():
             return [cell(text("no rows", BODY, MUTED))]
-        named = np.arange(2) if len(counts) == 2 else largest(counts, MOST_COUNTS)
-        pairs = [(self._named(c, BODY, 14), text(f" {count(counts[c])}", BODY)) for c in named]
+        named = [0, 1] if len(counts) == 2 else largest(counts, MOST_COUNTS).tolist()
+        pairs = [(self._named(c, BODY, 14, ":"), text(f" {count(counts[c])}", BODY)) for c in named]
         if others := np.count_nonzero(np.delete(counts, named)):
             rest = count(np.delete(counts, named).sum())
-            pairs.append((text(f"{others:,} more", BODY, MUTED), text(f" {rest}", BODY, MUTED)))
+            pairs.append((text(f"{others:,} more:", BODY, MUTED), text(f" {rest}", BODY, MUTED)))
         is_narrow = is_end and not self.sideways
         if not is_narrow and len(pairs) == 2 and sum(len(self._name(c, 14)) for c in named) <= 10:
             rows = [cell(width=8).join(cell(name + number) for name, number in pairs)]
@@ -101,9 +101,9 @@ class Cards:
     def _leaves(self, nodes: list[int]) -> str:
         return text(f"… {counted(self.tree.leaves_below[nodes].sum(), 'leaf', 'leaves')}", BODY)
 
-    def _named(self, place: int, size: float, most: int) -> str:
+    def _named(self, place: int, size: float, most: int, end: str = "") -> str:
         """A class's colour and name."""
-        name = self._name(place, most)
+        name = self._name(place, most) + end
         return (
             text(name, size)
             if self.plain

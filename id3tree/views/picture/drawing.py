@@ -11,8 +11,8 @@ from id3tree.settings import check_choice
 from id3tree.tree import Tree
 from id3tree.views.conditions import Labels, footnotes
 from id3tree.views.palette import INK, LINE, MUTED, class_colors, tint
-from id3tree.views.picture.captions import score_key, shortened
-from id3tree.views.picture.cards import LARGE, SMALL, Cards
+from id3tree.views.picture.captions import branch_answer, score_key, shortened
+from id3tree.views.picture.cards import BODY, LARGE, SMALL, Cards
 from id3tree.views.picture.extent import Depth, extent
 from id3tree.views.picture.figure import Attributes, Box, Figure
 from id3tree.views.picture.markup import cell, table, text, tooltip
@@ -20,11 +20,17 @@ from id3tree.views.words import class_counts, class_name, counted, literal, perc
 
 # The widths of branches, in points.
 THINNEST, WIDEST, MARKED = 1.2, 24, 3.5
-# A branch names this many values, and its tooltip this many.
-MOST_VALUES, MOST_IN_TOOLTIP = 3, 100
+# A branch has room for this many characters, and its tooltip for this many values.
+LONGEST_ANSWER, MOST_IN_TOOLTIP = 56, 100
 
 _QUESTION = {"style": "rounded,filled", "color": MUTED, "fillcolor": "white", "penwidth": "1.2"}
-_CUT_OFF = {"shape": "box3d", "style": "filled", "color": MUTED, "fillcolor": "#eef0f3"}
+_CUT_OFF = {
+    "shape": "box3d",
+    "style": "filled",
+    "color": MUTED,
+    "fillcolor": "#eef0f3",
+    "margin": "0.12,0.1",
+}
 
 
 class Drawing:
@@ -55,7 +61,10 @@ class Drawing:
         boxes, places = [Box("0", self._node(0), -1, {})], {0: 0}
         for parent, children in sorted(self.shown.items()):
             for child in children:
-                places[child], answer = len(boxes), self.labels[child].bare().answer(MOST_VALUES)
+                places[child], answer = (
+                    len(boxes),
+                    branch_answer(self.labels[child], LONGEST_ANSWER),
+                )
                 branch = self._branch([child], answer, self.labels.text(child, MOST_IN_TOOLTIP))
                 boxes.append(Box(str(child), self._node(child), places[parent], branch))
             if rest := [child for child in self.tree.children(parent) if child not in places]:
@@ -91,8 +100,8 @@ class Drawing:
         tree, plain, part = self.tree, self.cards.plain, self.parts[ends].sum()
         share = 0 if plain else tree.sizes[ends].sum() / tree.sizes[0]
         width = max(WIDEST * share, MARKED if part else THINNEST)
-        wrap = 30 if self.cards.sideways else 16
-        rows = [cell(text(answer, LARGE, bold=bool(part), wrap=wrap, most=72))]
+        size, wrap = LARGE if len(answer) <= 20 else BODY, 32 if self.cards.sideways else 20
+        rows = [cell(text(answer, size, bold=bool(part), wrap=wrap))]
         if self.labels[ends[0]].share:
             gaps = percent(tree.fractions[ends].sum())
             rows.append(cell(text(f"+ {gaps} of missing", SMALL, MUTED)))

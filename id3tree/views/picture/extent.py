@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from id3tree.arrays import Floats
 from id3tree.settings import check_whole
@@ -12,8 +12,18 @@ Depth = int | Literal["all"] | None
 
 # A tree within these bounds is legible whole.
 WHOLE_ENDS, WHOLE_DEPTH = 24, 7
-# Of a larger one, the picture shows so many ends, levels, and branches of any one node.
-TOP_ENDS, TOP_DEPTH, TOP_BRANCHES = 14, 5, 9
+
+
+class Room(NamedTuple):
+    """How many ends and levels may be shown, and how many branches of any one node."""
+
+    ends: int
+    depth: float
+    branches: int
+
+
+# What is shown of a larger tree.
+SLIDE = Room(ends=14, depth=4, branches=9)
 
 
 def extent(tree: Tree, max_depth: Depth, parts: Floats) -> dict[int, list[int]]:
@@ -27,7 +37,7 @@ def extent(tree: Tree, max_depth: Depth, parts: Floats) -> dict[int, list[int]]:
     if max_depth == "all" or (max_depth is None and is_small):
         return _levels(tree, None, len(tree), parts)
     if max_depth is None:
-        return _top(tree, parts)
+        return top(tree, SLIDE, parts)
     check_whole("max_depth", max_depth, least=0)
     return _levels(tree, max_depth, WHOLE_ENDS, parts)
 
@@ -41,7 +51,7 @@ def _levels(tree: Tree, max_depth: int | None, most: int, parts: Floats) -> dict
     return shown
 
 
-def _top(tree: Tree, parts: Floats) -> dict[int, list[int]]:
+def top(tree: Tree, room: Room, parts: Floats) -> dict[int, list[int]]:
     """Open the nodes with the most rows first, while there is room for their branches."""
     main_path, node = set(), 0
     while parts[node] and tree.children(node):
@@ -52,9 +62,9 @@ def _top(tree: Tree, parts: Floats) -> dict[int, list[int]]:
     waiting = [(False, -math.inf, 0.0, 0)] if len(tree) > 1 else []
     while waiting:
         node = heapq.heappop(waiting)[-1]
-        children = _largest_children(tree, node, TOP_BRANCHES, parts)
-        added = min(len(tree.children(node)), TOP_BRANCHES) - 1
-        if node in main_path or (ends + added <= TOP_ENDS and tree.depths[node] < TOP_DEPTH):
+        children = _largest_children(tree, node, room.branches, parts)
+        added = min(len(tree.children(node)), room.branches) - 1
+        if node in main_path or (ends + added <= room.ends and tree.depths[node] < room.depth):
             shown[node], ends = children, ends + added
             for child in filter(tree.children, children):
                 claim = (child not in main_path, -parts[child], -tree.sizes[child], child)

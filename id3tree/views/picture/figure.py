@@ -1,11 +1,11 @@
-"""Turns boxes and branches into a graph: one for `dot` to lay out, or one with everything placed."""
+"""Turns boxes and branches into a graph, either for `dot` to lay out or with all parts placed."""
 
 import json
 from dataclasses import dataclass
 
 import numpy as np
 
-from id3tree.arrays import FloatGrid
+from id3tree.arrays import Array, FloatGrid, Floats
 from id3tree.views.picture.render import Digraph, render
 from id3tree.views.picture.tidy import centres
 
@@ -15,6 +15,7 @@ Attributes = dict[str, str]
 FONT = "Arial"
 # In points: between neighbours, for a branch to bend in, and between its label and its box.
 GAP, LEAST_BEND, MOST_BEND, STEM = 8, 26, 70, 7
+WIDEST_OUTLET = 36
 # A small tree has width to spare.
 FEW_BOXES, ROOMY_GAP = 20, 22
 # The engine that leaves everything where it is put.
@@ -61,7 +62,9 @@ class Figure:
             levels.append(levels[parent] + 1)
 
         # Each level is three bands: for the bends of its branches, their labels, and its boxes.
-        bends = np.clip(np.abs(across - across[parents]) / 4, LEAST_BEND, MOST_BEND)
+        widths = np.array([float(box.branch.get("penwidth", 0)) for box in self.boxes])
+        bends = np.clip(np.abs(across - across[parents]) / 4, LEAST_BEND + widths, MOST_BEND)
+        outlets = across[parents] + [0, *_side_by_side(np.array(parents[1:], int), widths[1:])]
         needs = np.column_stack([bends, label_sizes[:, 1] + STEM, sizes[:, 1]])
         bands = np.zeros((levels[-1] + 1, 3))
         np.maximum.at(bands, levels, needs)
@@ -69,7 +72,7 @@ class Figure:
         middles = starts[:, 2] + sizes[:, 1] / 2
 
         places = []
-        for i, (parent, outlet) in enumerate(zip(parents, self._outlets(across), strict=True)):
+        for i, (parent, outlet) in enumerate(zip(parents, outlets, strict=True)):
             (bend, label, top), x = starts[i], across[i]
             turn = (bend + label) / 2
             # Three Béziers: out from under the parent, across, and on under the label to the box.
@@ -81,15 +84,6 @@ class Figure:
             }
             places.append(({"pos": self._point(x, middles[i])}, route))
         return self.graph(places)
-
-    def _outlets(self, across: FloatGrid) -> list[float]:
-        """Where each branch leaves its parent: side by side, like a river that divides."""
-        parents = np.array([box.parent for box in self.boxes[1:]], dtype=int)
-        widths = np.array([float(box.branch["penwidth"]) for box in self.boxes[1:]])
-        totals = np.bincount(parents, widths)
-        within = np.cumsum(widths) - widths / 2 - (np.cumsum(totals) - totals / 2)[parents]
-        # Very many branches have to overlap, to stay under their parent.
-        return [0.0, *(across[parents] + within * np.minimum(1, 36 / totals[parents]))]
 
     def _measured(self) -> tuple[FloatGrid, FloatGrid]:
         """The size across and down, in points, of each box and of each branch's label."""
@@ -104,6 +98,14 @@ class Figure:
 
     def _point(self, across: float, down: float) -> str:
         return f"{down:.1f},{-across:.1f}" if self.sideways else f"{across:.1f},{-down:.1f}"
+
+
+def _side_by_side(parents: Array, widths: Floats) -> Floats:
+    """How far from its parent's middle each branch leaves, like a river that divides."""
+    totals = np.bincount(parents, widths)
+    offsets = np.cumsum(widths) - widths / 2 - (np.cumsum(totals) - totals / 2)[parents]
+    # Very many branches have to overlap, to stay under their parent.
+    return offsets * np.minimum(1, WIDEST_OUTLET / totals[parents])
 
 
 def _blank() -> Digraph:

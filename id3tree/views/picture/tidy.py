@@ -37,7 +37,8 @@ def centres(parents: Sequence[int], widths: Sequence[float]) -> list[float]:
     for node in range(1, len(parents)):
         children[parents[node]].append(node)
 
-    offsets, outlines = [0.0] * len(parents), {}
+    offsets = [0.0] * len(parents)
+    outlines: dict[int, tuple[Outline, Outline]] = {}
     for node in reversed(range(len(parents))):
         left, right = Outline([]), Outline([])
         if below := children[node]:
