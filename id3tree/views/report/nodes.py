@@ -1,0 +1,115 @@
+"""What the report says about each node: its card in the tree, and its panel beside it."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from id3tree.learning.candidates import Candidates
+from id3tree.learning.review import Review, Visit
+from id3tree.views.charts import Mosaic, profile
+from id3tree.views.conditions import Labels
+from id3tree.views.picture.captions import branch_answer, score_lines
+from id3tree.views.picture.extent import Room, top
+from id3tree.views.report.shapes import Bands, Bars, bands, bars
+from id3tree.views.words import class_counts, class_name, literal, merit_name
+from id3tree.views.worksheet import LEADERS, node_sheet
+
+# Of a tree that is larger than this, the page holds the nodes with the most rows.
+PAGE = Room(ends=600, depth=math.inf, branches=300)
+# It opens with this much unfolded.
+SCREEN = Room(ends=16, depth=3, branches=PAGE.branches)
+# The characters that the worksheets share. In a large tree, each works fewer columns in full.
+SHEETS_SIZE = 1_300_000
+MOST_RIVALS, MOST_CUTS = 6, 60
+
+
+class Card(NamedTuple):
+    node: int
+    answer: str
+    condition: str
+    counts: str
+    prediction: str
+    # These are empty at a leaf, and `turn` is None wherever the page has no branches to show.
+    question: str
+    scores: list[str]
+    turn: int | None
+    branches_left_out: int
+
+
+class Rival(NamedTuple):
+    name: str
+    gain: float
+    merit: float
+    is_chosen: bool
+
+
+class Panel(NamedTuple):
+    node: int
+    sheet: str
+    rivals: list[Rival]
+    bands: Bands | None = None
+    bars: Bars | None = None
+
+
+class Nodes:
+    def __init__(self, review: Review) -> None:
+        self.review, self.tree, self.labels = review, review.tree, Labels(review.tree)
+        unmarked = np.zeros(len(self.tree))
+        # In the order in which the player makes the splits.
+        self.opened = top(self.tree, PAGE, unmarked)
+        self.at_first = {0, *top(self.tree, SCREEN, unmarked)}
+        self.held = {0}.union(*self.opened.values())
+        self.merit = merit_name(self.tree.settings)
+
+    def cards(self) -> Iterator[Card]:
+        """In reading order."""
+        tree, turns = self.tree, {node: turn for turn, node in enumerate(self.opened)}
+        for node in filter(self.held.__contains__, tree.walk()):
+            asks = not tree.is_leaf[node]
+            yield Card(
+                node,
+                branch_answer(self.labels[node], 30) if node else "",
+                self.labels.text(node, 40),
+                class_counts(tree, tree.counts[node]) if tree.sizes[node] else "no rows",
+                class_name(tree, tree.answers[node]),
+                literal(tree.feature(node).name) if asks else "",
+                score_lines(tree, node) if asks else [],
+                turns.get(node),
+                len(tree.children(node)) - len(self.opened.get(node, ())),
+            )
+
+    def panels(self) -> Iterator[Panel]:
+        return (self._panel(visit) for visit in self.review.visits() if visit.node in self.held)
+
+    def _panel(self, visit: Visit) -> Panel:
+        tree, node = self.tree, visit.node
+        if tree.is_leaf[node]:
+            return Panel(node, self._sheet(visit, None), [])
+        found, split = self.review.candidates(visit), tree.splits[node]
+        panel = Panel(node, self._sheet(visit, found), self._rivals(found, split["feature"]))
+        chart = profile(found, split["feature"], split["threshold"], MOST_CUTS)
+        if isinstance(chart, Mosaic):
+            return panel._replace(bands=bands(chart))
+        return panel._replace(bars=bars(chart, tree.feature(node)))
+
+    def _rivals(self, found: Candidates, chosen: int) -> list[Rival]:
+        scores, names = found.scores, self.tree.schema.names
+        ranking = [f for f in found.ranking(self.review.job.rules.tie) if scores["n_branches"][f]]
+        return [
+            Rival(literal(names[f]), scores["gain"][f], scores["merit"][f], f == chosen)
+            for place, f in enumerate(ranking)
+            if place < MOST_RIVALS or f == chosen
+        ]
+
+    def _sheet(self, visit: Visit, found: Candidates | None) -> str:
+        allowance = SHEETS_SIZE / max(len(self.opened), 1)
+        for leaders in (LEADERS, 2, 0):
+            sheet = node_sheet(self.review, visit, found, leaders=leaders, labels=self.labels)
+            # HTML lets a table leave out these end tags, which are a third of its size.
+            html = re.sub("</t[dhr]>", "", sheet.to_html())
+            if len(html) <= allowance:
+                break
+        return html
