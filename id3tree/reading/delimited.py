@@ -16,6 +16,7 @@ from id3tree.reading.grid import Grid, Layout, Strings, find_layout, is_blank, m
 from id3tree.reading.header import Row
 from id3tree.reading.options import Options
 
+SAMPLE_BYTES = 2_000_000
 SAMPLE_LINES = 60
 SAMPLE_CHARACTERS = 20_000
 
@@ -24,26 +25,36 @@ _SEPARATOR_LINE = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?=\n)', re.IGNORECASE)
 
 def decode(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
     """The text in UTF-8, with plain line ends and no byte-order mark."""
-    if encoding is None:
-        import chardet
-
-        found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
-        if found is None:
-            raise ValueError(
-                "The file is not text, xlsx or Parquet. If it is text, set the `encoding` option."
-            )
-        encoding = "utf-8" if found == "ascii" else found
-        if not encoding.lower().startswith("utf-8"):
-            notes.append(f"Read the text as {encoding}; the `encoding` option overrides this.")
+    name = encoding or _find_encoding(data)
+    if name == "utf-8" and data.isascii() and b"\r" not in data:
+        return data  # Spares a large file two copies.
     try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff").encode()
+        text = io.TextIOWrapper(io.BytesIO(data), name).read().removeprefix("\ufeff")
     except LookupError:
-        raise ValueError(f"The `encoding` option names no known encoding: {encoding!r}.") from None
+        raise ValueError(f"The `encoding` option names no known encoding: {name!r}.") from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise ValueError(
-            f"Line {line} is not {encoding} text. Set the `encoding` option, to cp1252 for example."
+            f"Line {line} is not {name} text. Set the `encoding` option, to cp1252 for example."
         ) from None
+    if not encoding and not name.lower().startswith("utf-8"):
+        # A few accents can fit several code pages, and an example shows a wrong guess at once.
+        word = re.search(r"\w{0,15}[^\0-\x7f]\w{0,15}", text[:SAMPLE_CHARACTERS])
+        example = f", as in {word[0]!r}" if word else ""
+        notes.append(f"Read the text as {name}{example}; the `encoding` option overrides this.")
+    return text.encode()
+
+
+def _find_encoding(data: bytes) -> str:
+    import chardet
+
+    eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+    found = chardet.detect(data, False, encoding_era=eras, max_bytes=SAMPLE_BYTES)["encoding"]
+    if found is None:
+        raise ValueError(
+            "The file is not text, xlsx or Parquet. If it is text, set the `encoding` option."
+        )
+    return "utf-8" if found == "ascii" else found
 
 
 def read_delimited(text: bytes, options: Options, notes: list[str]) -> tuple[Grid, str]:
@@ -71,9 +82,18 @@ def _find_separator(text: bytes, first_line: int) -> str:
     import clevercsv
 
     lines = (line for line in islice(_lines(text), first_line - 1, None) if line.strip())
-    sample = "".join(islice(lines, SAMPLE_LINES))[:SAMPLE_CHARACTERS]
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|")) if sample else None
-    return (dialect and dialect.delimiter) or ","
+    sample = "".join(islice(lines, SAMPLE_LINES))[:SAMPLE_CHARACTERS].replace("\0", "")
+    # A mark that is in the cells but not in the header, as in red|blue, is no separator.
+    lines_with = {
+        mark: {i for i, line in enumerate(sample.split("\n")) if mark in line} for mark in ",;\t|"
+    }
+    marks = [
+        mark
+        for mark, found in lines_with.items()
+        if not any(found < others for others in lines_with.values())
+    ]
+    dialect = clevercsv.Detector().detect(sample, delimiters=marks) if sample else None
+    return (dialect and dialect.delimiter) or marks[0]
 
 
 def _rows(text: bytes, separator: str) -> Iterator[Row]:
@@ -100,9 +120,8 @@ def _regular_columns(text: bytes, separator: str, layout: Layout) -> list[String
     n_lines = text.count(b"\n") + (not text.endswith(b"\n")) - n_skipped
     limits.check(n_lines, limits.MAX_ROWS, "rows")
     # To Arrow, a quote after a space is an ordinary character.
-    if separator == " " or (
-        b'"' in text and re.search(rf'{re.escape(separator)} +"'.encode(), text)
-    ):
+    spaced_quote = re.compile(rb' "(?<=[ %b] ")' % re.escape(separator).encode())
+    if separator == " " or spaced_quote.search(text, 0, text.rfind(b'"') + 1):
         return None
     names = [str(i) for i in range(len(layout.first.cells))]
     try:

@@ -69,6 +69,6 @@ def _compare(row: Row, below: list[Row]) -> tuple[bool, bool]:
     # Years, or pandas' 0, 1, 2, can be names.
     numbers = [int(cell) for cell in figures if cell.isdecimal() and len(cell) <= 4]
     are_years = all(1900 <= number <= 2100 for number in numbers)
-    count_up = len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    count_up = len(numbers) > 1 and numbers == list(range(len(numbers)))
     figures_are_data = len(numbers) < len(figures) or not (are_years or count_up)
     return figures_are_data or 2 * sum(recurring) > len(recurring), any(recurring)

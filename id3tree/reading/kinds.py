@@ -24,6 +24,8 @@ def guess(column: Column, marks: Marks) -> Any:
     """The column as whatever its cells hold."""
     if (plain := _plain(column, marks, pa.int64(), pa.float64(), pa.timestamp("us"))) is not None:
         return plain
+    if len(column.values) and not matches(column.values, r".*\d.*").any():
+        return categories.merged(column)
     is_number = numbers.are_numbers(column)
     if is_number.any() and (is_code := numbers.are_codes(column.values)).any():
         example = column.values[int(np.argmax(is_code))].as_py()
@@ -100,14 +102,15 @@ def _plain(column: Column, marks: Marks, *types: Any) -> Array | None:
 
 
 def _without_gaps(cells: Strings, column: Column) -> Strings:
-    is_gap = pc.is_in(cells, pa.array(column.gap_markers))
+    is_gap = pc.is_in(cells, pa.array(column.gap_markers, pa.string()))
     return pc.if_else(is_gap, None, cells) if pc.any(is_gap).as_py() else cells
 
 
 def _casts_lose_something(cells: Strings, result: Array) -> bool:
     """Arrow reads 007, 0x1F and nan as numbers, and rounds long identifiers."""
-    if np.isnan(result).sum() > cells.null_count or (abs(result) > numbers.LARGEST_EXACT).any():
+    if result.dtype != np.int64 and (
+        np.isnan(result).sum() > cells.null_count or (abs(result) > numbers.LARGEST_EXACT).any()
+    ):
         return True
-    suspects = pc.and_(pc.starts_with(cells, "0"), pa.array((result >= 1) | (result <= 0)))
-    suspects = pc.and_(suspects, pc.greater(pc.binary_length(cells), 1))
-    return bool(matches(pc.unique(cells.filter(suspects)), r"0\d+|0[xX].*").any())
+    # In the order of text, 0 and 0.5 come before "00", and 007 and 0x1F after it.
+    return (pc.max(cells.filter(pc.starts_with(cells, "0"))).as_py() or "") >= "00"

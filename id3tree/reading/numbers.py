@@ -46,8 +46,7 @@ class Marks:
     point_is_decimal: bool
 
 
-def find_marks(columns: list[Strings], decimal: str | None, separator: str | None) -> Marks:
-    """`separator` is None for a file that isn't text, whose numbers were spelt with points here."""
+def find_marks(columns: list[Strings], decimal: str | None, separator: str = ",") -> Marks:
     if decimal:
         return Marks(decimal, decimal == ".")
     chunks = [chunk for column in columns for chunk in column[:HEAD_ROWS].chunks]
@@ -55,7 +54,7 @@ def find_marks(columns: list[Strings], decimal: str | None, separator: str | Non
     point, comma = (matches(cells, _NUMBER[mark]) for mark in ".,")
     has_point, has_comma = (point & ~comma).any(), (comma & ~point).any()
     if has_point != has_comma:
-        return Marks("." if has_point else ",", has_point or separator is None)
+        return Marks("." if has_point else ",", bool(has_point))
     # Spreadsheets save with semicolons in the very places where the comma is the decimal mark.
     return Marks(None, separator != ";")
 
@@ -67,7 +66,7 @@ def are_numbers(column: Column) -> Array:
 
 def are_codes(values: Strings) -> Array:
     """Digits that a number would spoil: by their leading zero, or by being too many."""
-    return matches(values, r"0\d+|\d{17,}")
+    return matches(values, r"0\d+|\d{16,}")
 
 
 def parse_numbers(column: Column, marks: Marks) -> Floats:

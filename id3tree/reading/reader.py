@@ -89,14 +89,19 @@ def read(source: Source, options: Options, schema: Schema | None = None) -> Read
         return Reading(_type_declared(cells, [], options, schema, notes), notes, cells.copy)
     if data.startswith(_WORKBOOK_STARTS):
         grid, cells = read_workbook(data, options, notes)
-        return Reading(_type_grid(grid, None, options, schema, notes), notes, cells.copy)
+        # A fraction that the sheet holds as a number was spelt by us, so its mark is known.
+        typed = find_marks(grid.columns, options.decimal)
+        own = find_marks([], options.decimal or ".")
+        marks = [own if float in set(map(type, cells[name])) else typed for name in grid.names]
+        return Reading(_type_grid(grid, marks, options, schema, notes), notes, cells.copy)
     data = decode(data, options.encoding, notes)
     if ARFF_START.match(data):
         cells, dates = read_arff(data.decode())
         cells = cells.apply(lambda each: narrowed(each) if each.dtype == "float64" else each)
         return Reading(_type_declared(cells, dates, options, schema, notes), notes, cells.copy)
     grid, separator = read_delimited(data, options, notes)
-    table = _type_grid(grid, separator, options, schema, notes)
+    marks = [find_marks(grid.columns, options.decimal, separator)] * len(grid.names)
+    table = _type_grid(grid, marks, options, schema, notes)
     return Reading(table, notes, lambda: pa.table(grid.columns, names=grid.names).to_pandas())
 
 
@@ -131,9 +136,8 @@ def _read_bytes(source: Source) -> bytes:
 
 
 def _type_grid(
-    grid: Grid, separator: str | None, options: Options, schema: Schema | None, notes: list[str]
+    grid: Grid, marks: list[Marks], options: Options, schema: Schema | None, notes: list[str]
 ) -> pd.DataFrame:
-    marks = find_marks(grid.columns, options.decimal, separator)
     names, features = _match_names(grid.names, schema, notes)
     kept = _named_categorical(grid.names, options)
 
@@ -144,7 +148,9 @@ def _type_grid(
             # A model that learned NA as a value was trained with other markers.
             gaps = [marker for marker in gaps if marker not in feature.codes]
         columns.append(Column(name, cells, gaps, options, grid.layout.locate))
-        jobs.append(_conversion(feature, marks, as_text=schema is not None or place in kept))
+        jobs.append(
+            _conversion(feature, marks[place], keep_text=schema is not None or place in kept)
+        )
     # Arrow works without the interpreter's lock, so long columns convert side by side.
     with ThreadPoolExecutor(pa.cpu_count() if len(grid.columns[0]) > 10_000 else 1) as pool:
         typed = list(pool.map(lambda job, column: job(column), jobs, columns))
@@ -158,7 +164,7 @@ def _type_declared(
     """A file's own types stand, unless an option or the model asks for another."""
     names, features = _match_names(list(cells.columns), schema, notes)
     kept = _named_categorical(list(cells.columns), options)
-    table, marks = cells.set_axis(names, axis=1), Marks(options.decimal or ".", True)
+    table, marks = cells.set_axis(names, axis=1), find_marks([], options.decimal or ".")
     for place, (name, feature) in enumerate(zip(names, features, strict=True)):
         series = table[name]
         if feature:
@@ -173,15 +179,15 @@ def _type_declared(
                 [pa.array(texts, pa.string(), mask=series.isna().to_numpy())]
             )
             column = Column(name, strings, [], options, lambda row: f"row {row + 1}")
-            table[name] = _conversion(feature, marks, as_text=place in kept)(column)
+            table[name] = _conversion(feature, marks, keep_text=place in kept)(column)
             notes += _gather_notes([column])
     return table
 
 
-def _conversion(feature: Feature | None, marks: Marks, as_text: bool) -> Callable[[Column], Any]:
+def _conversion(feature: Feature | None, marks: Marks, keep_text: bool) -> Callable[[Column], Any]:
     if feature:
         return partial(kinds.follow, marks=marks, feature=feature)
-    return categories.as_typed if as_text else partial(kinds.guess, marks=marks)
+    return categories.as_typed if keep_text else partial(kinds.guess, marks=marks)
 
 
 def _named_categorical(names: Sequence[Hashable], options: Options) -> set[int]:
@@ -194,7 +200,7 @@ def _match_names(
     """The columns' names as the model spells them, and the features that it uses."""
 
     def loosely(name: Hashable) -> str:
-        return "".join(tidy(str(name)).casefold().split())
+        return "".join(tidy(str(name)).casefold().replace("_", " ").split())
 
     features = schema.features if schema else ()
     if schema and not schema.named:

@@ -60,18 +60,26 @@ def _choose_sheet(book: Any, options: Options, notes: list[str]) -> Any:
                 f"There is no sheet {options.sheet!r}. "
                 f"The `sheet` option takes a number from 1, or one of {listed(names, 12)}."
             )
-        return book.get_sheet_by_name(name)
-    for each in book.sheets_metadata:
-        if each.visible == SheetVisibleEnum.Visible:
-            sheet = book.get_sheet_by_name(each.name)
-            if sheet.height:
-                if len(names) > 1:
-                    notes.append(
-                        f"Read sheet {each.name!r} of {listed(names)}; "
-                        "the `sheet` option chooses another."
-                    )
-                return sheet
-    raise ValueError("The workbook is empty.")
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+    visible = [
+        each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
+    ]
+    chosen = None
+    for name in visible:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        # A single column is more likely a page of notes, and is taken only for want of a table.
+        if sheet.width > 1:
+            chosen = sheet
+            break
+        if sheet.width and chosen is None:
+            chosen = sheet
+    if chosen is None:
+        raise ValueError("The workbook is empty.")
+    if len(names) > 1:
+        notes.append(
+            f"Read sheet {chosen.name!r} of {listed(names)}; the `sheet` option chooses another."
+        )
+    return chosen
 
 
 def _check_unpacked_size(data: bytes) -> None:
