@@ -1,0 +1,138 @@
+"""The commands and their options. Each imports its work when it runs, so that --help is instant."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from id3tree import __version__
+from id3tree.cli import console
+from id3tree.cli.options import Columns, Layout, Learner, option, switch, with_groups
+
+app = Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+Markup = StrEnum("Markup", "text markdown latex")
+Export = StrEnum("Export", "sql python rules svg png pdf dot")
+
+Data = Annotated[
+    str,
+    Argument(
+        metavar="DATA",
+        help="A CSV, TSV, xlsx, ARFF or Parquet file; - for standard input; or a built-in table: "
+        "titanic, play-tennis or contact-lenses.",
+    ),
+]
+Model = Annotated[str, Argument(metavar="MODEL", help="A file that `fit --save` wrote.")]
+Output = Annotated[str | None, option("FILE", "Write to this file.", "-o", "--output")]
+AsJson = Annotated[bool, switch("--json", "Print the result as JSON.")]
+Full = Annotated[bool, switch("--full", "Show the whole tree, however large it is.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        console.show(f"id3tree {__version__}")
+        raise Exit
+
+
+@app.callback()
+def id3tree(
+    version: Annotated[
+        bool, Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Small decision trees that you can read, with the working shown.
+
+    Try: id3tree fit titanic --draw titanic.svg
+    """
+
+
+@app.command()
+@with_groups
+def gain(
+    data: Data,
+    columns: Columns,
+    layout: Layout,
+    steps: Annotated[bool, switch("--steps", "Show the working.")] = False,
+    plot: Annotated[str | None, option("FILE", "Write a chart: .svg, .png or .pdf.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rank the columns by information gain."""
+    from id3tree.cli.gain import run
+
+    run(data, columns, layout, steps, plot, as_json)
+
+
+@app.command()
+@with_groups
+def fit(
+    data: Data,
+    learner: Learner,
+    columns: Columns,
+    layout: Layout,
+    draw: Annotated[
+        str | None, option("FILE", "Write a picture: .svg, .png, .pdf or .dot.")
+    ] = None,
+    report: Annotated[str | None, option("FILE", "Write a report in HTML.")] = None,
+    save: Annotated[str | None, option("FILE", "Write the model, for predict and export.")] = None,
+    folds: Annotated[int, option("N", "Folds of cross-validation, or 0.", min=0, max=1000)] = 10,
+    full: Full = False,
+    as_json: AsJson = False,
+) -> None:
+    """Learn a tree, print it, and estimate its accuracy."""
+    from id3tree.cli.fit import Files, run
+
+    run(data, learner, columns, layout, Files(draw, report, save), folds, full, as_json)
+
+
+@app.command()
+@with_groups
+def explain(
+    data: Data,
+    learner: Learner,
+    columns: Columns,
+    layout: Layout,
+    node: Annotated[str, option("N", "A node's id, as fit prints it, or 'all'.")] = "0",
+    markup: Annotated[
+        Markup | None, Option("--format", help="By default, text, or what the name in -o implies.")
+    ] = None,
+    digits: Annotated[int, option("N", "Decimal places.", min=0, max=15)] = 4,
+    output: Output = None,
+) -> None:
+    """Work through the arithmetic behind a node."""
+    from id3tree.cli.explain import run
+
+    run(data, learner, columns, layout, node, markup, digits, output)
+
+
+@app.command()
+@with_groups
+def predict(
+    model: Model,
+    data: Data,
+    layout: Layout,
+    output: Output = None,
+    why: Annotated[bool, switch("--why", "Add the rule behind each answer.")] = False,
+) -> None:
+    """Add a saved model's predictions to a table, as CSV."""
+    from id3tree.cli.predict import run
+
+    run(model, data, layout, output, why)
+
+
+@app.command()
+def export(
+    model: Model,
+    to: Annotated[Export | None, Option(help="By default, what the name in -o implies.")] = None,
+    output: Output = None,
+    dialect: Annotated[str, option("NAME", "For SQL: duckdb, postgres, mysql...")] = "sqlite",
+    max_depth: Annotated[int | None, option("N", "The levels that a picture shows.", min=0)] = None,
+    full: Full = False,
+) -> None:
+    """Write a saved model as SQL, Python, rules or a picture."""
+    from id3tree.cli.export import run
+
+    run(model, to, output, dialect, "all" if full else max_depth)

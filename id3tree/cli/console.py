@@ -1,0 +1,99 @@
+"""Results go to standard output or a file. Notes and progress go to standard error."""
+
+import codecs
+import io
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from id3tree.files import write_whole
+
+# Stand-ins for our own symbols, where the terminal's encoding lacks them.
+_IN_ASCII = dict(zip("│├└─╌█×·−–’₂", "|+`--#**--'2", strict=True))
+_IN_ASCII |= {"→": "->", "≤": "<=", "≥": ">=", "…": "...", "Σ": "sum", "≈": "~"}
+
+# The library's messages name its Python options. Here they must name flags.
+_FLAGS = {
+    r"the `day_first` option \((.*?)\)": r"\1",
+    r"(?:[Tt]he )?`(encoding|separator|decimal|header|sheet|na|categorical)`(?: option)?": r"--\1",
+    r"the `keep_case` option": "--keep-case",
+    r"\bcategorical_features\b": "--categorical",
+    r"\bmax_leaf_nodes\b": "--max-leaves",
+    r"\bmax_depth\b": "--max-depth",
+    r"^id3tree: (dialect|digits) must": r"id3tree: --\1 must",
+    r"pass the counts as weights": "name the column of counts with --count",
+    r", for example with pd\.\w+(\(.*?\))?| with \.dt\.total_seconds\(\)": "",
+    r"to_text\(\)": "the printed tree",
+}
+
+
+def prepare() -> None:
+    codecs.register_error("id3tree", _stand_in)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="id3tree")
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end]
+    return "".join(_IN_ASCII.get(each, ascii(each)[1:-1]) for each in lacking), error.end
+
+
+def note(message: str) -> None:
+    for option, flag in _FLAGS.items():
+        message = re.sub(option, flag, message)
+    print(_harmless(" ".join(message.splitlines())), file=sys.stderr)
+
+
+def show(text: str) -> None:
+    """Print text for people to read, in the terminal's encoding."""
+    print(text, flush=True)
+
+
+def deliver(content: str | bytes, path: str | None = None) -> None:
+    """Write a result for programs to read. It is UTF-8, as a stand-in would change the data."""
+    if isinstance(content, str) and not content.endswith("\n"):
+        content += "\n"
+    if path is not None:
+        write_whole(path, content)
+        note(f"Wrote {path}.")
+    elif not sys.stdout.isatty():
+        # A large write may be cut short without an error, when the reader goes away.
+        rest = memoryview(content.encode() if isinstance(content, str) else content)
+        while rest:
+            rest = rest[sys.stdout.buffer.write(rest) :]
+        sys.stdout.flush()
+    elif isinstance(content, str):
+        show("\n".join(map(_harmless, content.split("\n")[:-1])))
+    else:
+        raise ValueError("A terminal cannot show this format. Name a file with -o.")
+
+
+def deliver_json(result: dict[str, Any]) -> None:
+    deliver(json.dumps(result, indent=2, allow_nan=False, default=str))
+
+
+def _harmless(line: str) -> str:
+    """Without the characters that a terminal would take as commands."""
+    from id3tree.views.words import literal
+
+    return literal(line) if line else line
+
+
+@contextmanager
+def progress(task: str, n_steps: int | None = None) -> Iterator[Callable[[], object]]:
+    """Show a bar on a terminal while the block runs. Call the result after each step."""
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+    columns = ("{task.description}", BarColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        job = bar.add_task(task, total=n_steps)
+        yield lambda: bar.advance(job)

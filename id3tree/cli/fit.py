@@ -1,0 +1,154 @@
+"""`id3tree fit`: a tree, and how far to trust it."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from id3tree.cli import console
+from id3tree.cli.options import Columns, Layout, Learner
+from id3tree.cli.outputs import check_outputs, check_suffix
+from id3tree.cli.training import grow, load_table, settings_of
+from id3tree.data.table import Table
+from id3tree.exports import saved
+from id3tree.learning.review import Review
+from id3tree.learning.validation import Validation, cross_validate
+from id3tree.settings import Settings
+from id3tree.tree import Tree
+from id3tree.views.conditions import Labels
+from id3tree.views.text import to_text
+from id3tree.views.words import class_name, counted
+
+# A tree with more nodes than READABLE is too large to read, and at most TOP of them are printed.
+READABLE, TOP = 60, 36
+
+
+class Files(NamedTuple):
+    draw: str | None
+    report: str | None
+    save: str | None
+
+
+class Fit(NamedTuple):
+    tree: Tree
+    validation: Validation | None
+
+
+def run(
+    data: str,
+    learner: Learner,
+    columns: Columns,
+    layout: Layout,
+    files: Files,
+    n_folds: int,
+    full: bool,
+    as_json: bool,
+) -> None:
+    settings = settings_of(learner, columns)
+    if n_folds == 1:
+        raise ValueError("--folds must be 2 or more, or 0 for no cross-validation.")
+    check_outputs([data], *files)
+    if files.draw is not None:
+        from id3tree.views.picture import FORMATS
+
+        check_suffix("--draw", files.draw, FORMATS)
+
+    table = load_table(data, columns, layout)
+    fit, compact = _fit(table, settings, n_folds), None
+    # Files come first, since a reader such as `head` may close the pipe on the text.
+    _write(fit, table, files, full)
+    is_too_large = settings.learner == "id3" and len(fit.tree) > READABLE
+    if is_too_large:
+        compact = _fit(table, replace(settings, learner="compact", criterion="gain"), n_folds)
+    if as_json:
+        console.deliver_json(_as_json(fit, compact))
+    else:
+        text = _top(fit.tree) if is_too_large and not full else to_text(fit.tree)
+        console.show("\n".join([text, "", *_verdict(fit, compact)]))
+
+
+def _fit(table: Table, settings: Settings, n_folds: int) -> Fit:
+    tree = grow(table, settings)
+    with console.progress("Cross-validating", n_folds) as advance:
+        return Fit(tree, cross_validate(table, settings, n_folds, advance) if n_folds else None)
+
+
+def _write(fit: Fit, table: Table, files: Files, full: bool) -> None:
+    if files.save is not None:
+        saved.save(fit.tree, files.save)
+        console.note(f"Wrote {files.save}.")
+    if files.draw is not None:
+        from id3tree.views.picture import draw
+
+        with console.progress("Drawing"):
+            draw(fit.tree, files.draw, max_depth="all" if full else None)
+        console.note(f"Wrote {files.draw}.")
+    if files.report is not None:
+        from id3tree.views.report import report
+
+        with console.progress("Writing the report"):
+            report(Review(fit.tree, table), files.report, validation=fit.validation)
+        console.note(f"Wrote {files.report}.")
+
+
+def _top(tree: Tree) -> str:
+    """As many whole levels as fit, or the first branches of a root that has too many."""
+    nodes_down_to = np.bincount(tree.depths).cumsum()
+    depth = max(1, int((nodes_down_to <= TOP).sum()) - 1)
+    lines = to_text(tree, depth).split("\n")
+    if (n_lines := nodes_down_to[depth]) > TOP + 1:
+        lines[TOP:n_lines] = [f"└─ … {n_lines - TOP:,} more branches"]
+    return "\n".join([*lines, "This is only the top of the tree; --full prints all of it."])
+
+
+def _verdict(fit: Fit, compact: Fit | None) -> list[str]:
+    tree, validation = fit
+    lines = [f"{counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depths[-1]}."]
+    if validation:
+        commonest = class_name(tree, int(tree.counts[0].argmax()))
+        lines.append(
+            f"Cross-validated accuracy: {validation.accuracy:.1%} ({validation.n_folds} folds). "
+            f"Always guessing {commonest}: {validation.baseline:.1%}."
+        )
+    if compact:
+        accuracy = f" and {compact.validation.accuracy:.1%} accuracy" if compact.validation else ""
+        leaves = counted(compact.tree.n_leaves, "leaf", "leaves")
+        lines.append(f"The compact tree has {leaves}{accuracy}: use --algorithm compact.")
+    return lines
+
+
+def _as_json(fit: Fit, compact: Fit | None) -> dict[str, Any]:
+    tree, labels = fit.tree, Labels(fit.tree)
+    nodes = [
+        {
+            "id": node,
+            "condition": labels.text(node),
+            "feature": None if tree.is_leaf[node] else tree.feature(node).name,
+            "gain": None if tree.is_leaf[node] else float(tree.notes["gain"][node]),
+            "counts": tree.counts[node].tolist(),
+            "prediction": tree.schema.labels[tree.answers[node]],
+            "children": list(tree.children(node)),
+        }
+        for node in range(len(tree))
+    ]
+    return {
+        "algorithm": tree.settings.learner,
+        "target": tree.schema.target,
+        "classes": tree.schema.labels,
+        "rows": float(tree.sizes[0]),
+        "set_aside": tree.schema.ignored,
+        **_figures(fit),
+        "compact": _figures(compact) if compact else None,
+        "nodes": nodes,
+    }
+
+
+def _figures(fit: Fit) -> dict[str, Any]:
+    tree, validation = fit
+    return {
+        "leaves": tree.n_leaves,
+        "depth": tree.depths[-1],
+        "folds": validation.n_folds if validation else 0,
+        "accuracy": validation and validation.accuracy,
+        "baseline": validation and validation.baseline,
+    }

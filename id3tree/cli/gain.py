@@ -1,0 +1,77 @@
+"""`id3tree gain`: the columns, ranked."""
+
+from typing import Any
+
+import pandas as pd
+
+from id3tree.cli import console
+from id3tree.cli.options import Columns, Layout
+from id3tree.cli.outputs import check_outputs, check_suffix
+from id3tree.cli.training import grow, load_table
+from id3tree.data.table import Table
+from id3tree.learning.review import Review
+from id3tree.measures import rank_columns
+from id3tree.settings import Settings
+from id3tree.tree import entropy_of
+from id3tree.views.document import Document
+from id3tree.views.words import literal
+from id3tree.views.worksheet import worksheet
+
+LONGEST_BAR = 24
+
+
+def run(
+    data: str, columns: Columns, layout: Layout, steps: bool, plot: str | None, as_json: bool
+) -> None:
+    check_outputs([data], plot)
+    if plot is not None:
+        from id3tree.views.charts import FORMATS, save_gains
+
+        check_suffix("--plot", plot, FORMATS)
+    table = load_table(data, columns, layout)
+    with console.progress("Ranking"):
+        ranking = rank_columns(table, Settings())
+    if plot is not None:
+        save_gains(ranking, plot)
+        console.note(f"Wrote {plot}.")
+    working = str(worksheet(Review(grow(table, Settings(max_depth=1)), table))) if steps else None
+    if as_json:
+        console.deliver_json(_as_json(table, ranking) | ({"steps": working} if steps else {}))
+    else:
+        console.show("\n\n".join(filter(None, [_as_text(table, ranking), working])))
+
+
+def _as_text(table: Table, ranking: pd.DataFrame) -> str:
+    # An identifier's gain is an illusion, so it gets no bar.
+    gains = ranking["gain"].mask(ranking.index.isin(table.schema.ignored), 0)
+    cells = {
+        "Column": [literal(name) for name in ranking.index],
+        "Gain": [f"{gain:.4f}" for gain in ranking["gain"]],
+        "": ["█" * round(LONGEST_BAR * gain / (gains.max() or 1)) for gain in gains],
+        "Gain ratio": [f"{ratio:.4f}" for ratio in ranking["gain_ratio"]],
+        "Split": ["" if pd.isna(cut) else f"≤ {_cut(cut)}" for cut in ranking["threshold"]],
+        "Note": ranking["note"].tolist(),
+    }
+    header = [name for name, column in cells.items() if any(column) or not name]
+    page = Document()
+    page.say(
+        f"The entropy of {literal(table.schema.target)} is {entropy_of(table.totals):.4f} bits."
+    )
+    rows = list(zip(*(cells[name] for name in header), strict=True))
+    page.table(header, rows, "lrlrll"[: len(header)])
+    return str(page)
+
+
+def _cut(threshold: Any) -> str:
+    return literal(threshold).removesuffix(" 00:00:00")
+
+
+def _as_json(table: Table, ranking: pd.DataFrame) -> dict[str, Any]:
+    ranking = ranking.reset_index().astype(object)
+    return {
+        "target": table.schema.target,
+        "rows": float(table.weights.sum()),
+        "entropy": entropy_of(table.totals),
+        "set_aside": table.schema.ignored,
+        "ranking": ranking.where(ranking.notna(), None).to_dict("records"),
+    }

@@ -1,0 +1,95 @@
+"""`id3tree predict`: a table, with a saved model's answers added."""
+
+import io
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from id3tree.arrays import Array
+from id3tree.cli import console
+from id3tree.cli.options import Layout
+from id3tree.cli.outputs import check_outputs, suffix_of
+from id3tree.cli.spreadsheet import to_csv
+from id3tree.cli.training import built_in, read_file
+from id3tree.data.frame import Frame, listed
+from id3tree.data.rows import NEW, read_rows
+from id3tree.exports import saved
+from id3tree.exports.rules import paths, wording
+from id3tree.kernels.route import cell
+from id3tree.learning.predict import Prediction
+from id3tree.schema import Schema
+from id3tree.tree import Tree
+from id3tree.views.words import counted, literal
+
+
+def run(model: str, data: str, layout: Layout, output: str | None, why: bool) -> None:
+    check_outputs([model, data], output)
+    if suffix_of(output) in (".xlsx", ".xls", ".parquet", ".arff", ".tsv", ".json"):
+        raise ValueError(f"Predictions are written as CSV, and {output!r} names another format.")
+    tree, table = saved.load(model), built_in(data)
+    source = data if table is None else io.BytesIO(table.to_csv(index=False).encode())
+    reading = read_file(source, layout, _needed(tree))
+
+    with console.progress("Predicting"):
+        prediction = Prediction.of(tree, reading.table)
+        answers = tree.schema.classes.take(prediction.answers())
+        names = [f"probability_{label}" for label in tree.schema.labels]
+        columns = [("prediction", answers), *zip(names, prediction.shares().T, strict=True)]
+        if why:
+            columns.append(("rule", _reasons(prediction)))
+        text = to_csv(_beside(reading.cells, columns))
+    _count_new_values(tree, reading.table)
+    console.deliver(text, output)
+
+
+def _needed(tree: Tree) -> Schema:
+    """A schema of the tested columns alone, so that a slip in another column stops nothing."""
+    tested, features = set(tree.tested), enumerate(tree.schema.features)
+    marked = (replace(feature, ignored=place not in tested) for place, feature in features)
+    return replace(tree.schema, features=tuple(marked))
+
+
+def _beside(cells: pd.DataFrame, columns: list[tuple[str, Any]]) -> pd.DataFrame:
+    """The input's columns keep their names, and a new one whose name is taken gives way."""
+    taken, added = set(cells.columns), {}
+    for wanted, values in columns:
+        name, copy = wanted, 1
+        while name in taken:
+            name = f"{wanted}_{(copy := copy + 1)}"
+        if name != wanted:
+            console.note(f"There is a column {wanted!r} already, so the new one is {name!r}.")
+        taken.add(name)
+        added[name] = values
+    return pd.concat([cells, pd.DataFrame(added, index=cells.index)], axis=1)
+
+
+def _reasons(prediction: Prediction) -> Array:
+    """Each row's rule. A row that ends at a test, and not in a leaf, is told why."""
+    tree, reached = prediction.tree, set(prediction.ends.tolist())
+    stopped, shared = np.empty((2, len(tree)), object)
+    for node, path in paths(tree):
+        if node in reached:
+            stopped[node] = rule = wording(path)
+            if not tree.is_leaf[node]:
+                start = f"{rule}; then " * bool(path) + literal(tree.feature(node).name)
+                gap = "missing or new" if tree.settings.learner == "c45" else "missing"
+                stopped[node] = f"{start} has no branch for this row, so node {node} answers"
+                shared[node] = f"{start} is {gap}, so the row is shared among the branches"
+    reasons, rows = stopped[prediction.ends], prediction.shared()
+    reasons[rows] = shared[prediction.ends[rows]]
+    return reasons
+
+
+def _count_new_values(tree: Tree, table: pd.DataFrame) -> None:
+    features = tree.schema.features
+    places = [place for place in tree.tested if features[place].is_category]
+    rows = read_rows(Frame(table), tree.schema, places)
+    is_new = {features[p].name: cell(rows, np.arange(len(table)), p) == NEW for p in places}
+    if names := [name for name, found in is_new.items() if found.any()]:
+        n_rows = int(np.any(list(is_new.values()), axis=0).sum())
+        console.note(
+            f"{counted(n_rows, 'row')} of {len(table):,} had a value that the model never saw, "
+            f"in {listed(names)}."
+        )

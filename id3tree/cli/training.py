@@ -1,0 +1,164 @@
+"""From the command's arguments to a training table and a learner's settings."""
+
+import os
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from id3tree.cli import console
+from id3tree.cli.options import Columns, Layout, Learner
+from id3tree.data.frame import listed, place_of
+from id3tree.data.table import Table, make_table
+from id3tree.datasets import BUILT_IN
+from id3tree.learning import learn
+from id3tree.schema import Schema
+from id3tree.settings import Settings
+from id3tree.tree import Tree
+from id3tree.views.words import counted, series
+
+if TYPE_CHECKING:
+    from id3tree.reading import Reading
+
+# With more classes than this, most of them seen once or twice, the target is probably a mistake.
+MANY_CLASSES = 20
+
+
+def built_in(data: str) -> pd.DataFrame | None:
+    """The table of that name, unless the user has a file of that name."""
+    if data in BUILT_IN and not os.path.isfile(data):
+        return pd.concat(BUILT_IN[data](), axis=1)
+    if data != "-" and not os.path.exists(os.path.expanduser(data)):
+        raise ValueError(f"There is no file {data!r}. The built-in tables are {listed(BUILT_IN)}.")
+    return None
+
+
+def read_file(source: Any, layout: Layout, schema: Schema | None = None, **more: Any) -> "Reading":
+    from id3tree.reading import Options, read
+
+    options = Options(**asdict(layout), **more)
+    if source == "-" and os.isatty(0):
+        console.note("Reading the table from the keyboard. End it with Ctrl-D.")
+    with console.progress("Reading"):
+        reading = read(source, options, schema)
+    for note in reading.notes:
+        console.note(note)
+    return reading
+
+
+def load_table(data: str, columns: Columns, layout: Layout) -> Table:
+    """Read the data, give each column its role, and say what was decided."""
+    ignore, categorical = columns.ignore or [], columns.categorical or []
+    count = columns.count
+    if (frame := built_in(data)) is None:
+        from id3tree.reading import ends_with_counts
+
+        # As text, a column that is left out cannot fail to be read.
+        frame = read_file(data, layout, categorical=[*categorical, *ignore]).table
+        is_free = frame.columns[-1] != columns.target and not columns.no_count
+        if count is None and is_free and ends_with_counts(frame):
+            count = frame.columns[-1]
+            console.note(f"Took {count!r} as the count of each row; --no-count overrides this.")
+    target = _target(frame.columns.tolist(), columns, count)
+
+    frame = _with_target(frame, target)
+    X = frame.drop(columns=[target, *ignore, *([] if count is None else [count])])
+    if X.columns.empty:
+        raise ValueError(f"There is no column left to predict {target!r} from.")
+    table = make_table(
+        X,
+        _labels(frame[target]),
+        None if count is None else _counts(frame[count]),
+        categorical_features=[name for name in categorical if name in X],
+        identifiers="keep" if columns.keep_identifiers else "auto",
+    )
+    _describe(table)
+    return table
+
+
+def _target(names: list[Any], columns: Columns, count: str | None) -> Any:
+    others = [*(columns.ignore or []), *([] if count is None else [count])]
+    for name in (*others, *(columns.categorical or [])):
+        place_of(name, names)
+    if columns.target in others:
+        raise ValueError(
+            f"{columns.target!r} cannot be the target and also in --count or --ignore."
+        )
+    if columns.target is not None:
+        return names[place_of(columns.target, names)]
+    left = [name for name in names if name not in others]
+    if not left:
+        raise ValueError("There is no column left to be the target.")
+    which = "the last column" if left[-1] == names[-1] else "the last column that is left"
+    console.note(f"The target is {which}, {left[-1]!r}; --target chooses another.")
+    return left[-1]
+
+
+def _with_target(frame: pd.DataFrame, target: str) -> pd.DataFrame:
+    known = frame[target].notna()
+    if not known.any():
+        raise ValueError(f"No row has a value for the target, {target!r}.")
+    if known.all():
+        return frame
+    console.note(f"Left out {counted((~known).sum(), 'row')} with no value for {target!r}.")
+    return frame[known]
+
+
+def _labels(column: pd.Series) -> pd.Series:
+    if column.dtype.kind != "f":
+        return column
+    if len(odd := column[(column % 1 != 0) | (column.abs() > 2**53)]):
+        raise ValueError(
+            f"The target {column.name!r} holds measurements, such as {odd.iloc[0]}, and id3tree "
+            "predicts classes. Choose another --target, or name it in --categorical."
+        )
+    # Missing values make a column of whole numbers float.
+    return column.astype("int64")
+
+
+def _counts(column: pd.Series) -> pd.Series:
+    counts = pd.to_numeric(column.astype(object), errors="coerce").astype(float)
+    if len(odd := column[~counts.between(0, float("inf"), "left")]):
+        found = "an empty cell" if pd.isna(odd.iloc[0]) else listed(odd[:1])
+        raise ValueError(
+            f"The counts in {column.name!r} must be numbers, 0 or more, but row "
+            f"{odd.index[0] + 1} of the data has {found}."
+        )
+    if not counts.any():
+        raise ValueError(f"Every count in {column.name!r} is 0.")
+    return counts
+
+
+def _describe(table: Table) -> None:
+    schema, n_rows = table.schema, table.weights.sum()
+    kinds = pd.Series([feature.kind for feature in schema.features]).value_counts(sort=False)
+    plurals = {"category": "categories", "number": "numbers", "date": "dates"}
+    columns = series([f"{counted(n, 'column')} of {plurals[kind]}" for kind, n in kinds.items()])
+    classes = counted(len(schema.classes), "class", "classes")
+    console.note(f"Read {counted(n_rows, 'row')} in {classes}, with {columns}.")
+    if schema.ignored:
+        console.note(
+            f"Set aside {listed(schema.ignored)}: an identifier cannot predict a new row. "
+            "--keep-identifiers uses it anyway."
+        )
+    if len(schema.classes) > max(MANY_CLASSES, n_rows / 3):
+        console.note(f"Few rows share a value of {schema.target!r}. Is it the right --target?")
+
+
+def settings_of(learner: Learner, columns: Columns) -> Settings:
+    if learner.max_leaves and learner.algorithm == "c45":
+        raise ValueError("C4.5 has no --max-leaves. Use --max-depth, or --algorithm compact.")
+    if learner.criterion and learner.algorithm != "id3":
+        raise ValueError("--criterion goes only with --algorithm id3.")
+    return Settings.of(
+        str(learner.algorithm),
+        criterion=str(learner.criterion or "gain"),
+        max_depth=learner.max_depth,
+        max_leaf_nodes=learner.max_leaves,
+        identifiers="keep" if columns.keep_identifiers else "auto",
+    )
+
+
+def grow(table: Table, settings: Settings) -> Tree:
+    with console.progress("Learning"):
+        return learn(table, settings)
