@@ -16,6 +16,7 @@ from tables import ROOT, random_table
 from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier, datasets
 from id3tree.views.palette import SAFE, class_colors
 from id3tree.views.picture import draw
+from id3tree.views.picture.cards import BODY
 from id3tree.views.picture.render import png_dpi, render
 from id3tree.views.picture.tidy import centres
 
@@ -76,7 +77,7 @@ def test_the_titanic_picture_tells_its_story(titanic):
     women, men = (float(seen.line(name)["stroke-width"]) for name in ("0->1", "0->2"))
     assert men / women == pytest.approx(1731 / 470, rel=0.02)
     assert "Survived: ■ No ■ Yes" in seen.words()
-    assert seen.pixels_on_a_slide(13.5) >= 19
+    assert seen.pixels_on_a_slide(BODY) >= 19
 
 
 @pytest.mark.parametrize(
@@ -134,6 +135,12 @@ def test_text_stays_text(text):
     assert seen.words().startswith(f"{text} {text}: ■")
 
 
+def test_a_very_long_value_is_whole_in_its_tooltip():
+    value = "long \\" * 500 + "x" * 40_000
+    seen = Seen(ID3Classifier().fit(pd.DataFrame({"c": [value, "~"]}), [0, 1]).draw())
+    assert seen.tooltip("0->1") == f"c = {value}"
+
+
 def test_line_breaks_and_empty_text_are_visible():
     seen = Seen(ID3Classifier().fit([["a\nb"], [""], ["\x00"]], [1, 2, 3]).draw())
     assert {seen.words(f"0->{child}") for child in (1, 2, 3)} == {"a\\nb", '""', "\\x00"}
@@ -178,7 +185,7 @@ def test_the_figures_say_what_the_learner_went_by(titanic):
 def test_a_large_tree_shows_a_legible_top_and_marks_the_rest(bushy):
     model, _ = bushy
     seen = Seen(model.draw())
-    assert seen.pixels_on_a_slide(13.5) >= 14
+    assert seen.pixels_on_a_slide(BODY) >= 14
     cut = [
         seen.words(name).split("… ")[1].split()[0] for name in seen.nodes if "…" in seen.words(name)
     ]

@@ -11,8 +11,8 @@ from id3tree.views.picture.captions import score_lines, shortened
 from id3tree.views.picture.markup import block, cell, table, text
 from id3tree.views.words import class_name, count, counted, literal, percent
 
-# Sizes of type, and of the class bar, in points.
-TITLE, LARGE, BODY, SMALL, TINY = 18, 16.5, 13.5, 12, 10.5
+# Sizes in whole points. Graphviz measures type of 13 points too narrow, so that it overflows.
+TITLE, LARGE, BODY, SMALL, TINY = 18, 16, 14, 12, 10
 WIDE_BAR, NARROW_BAR, BAR_HEIGHT = 124, 68, 9
 # A node names this many classes, and the legend this many.
 MOST_COUNTS, MOST_IN_LEGEND = 3, 40
@@ -101,7 +101,7 @@ class Cards:
     def _leaves(self, nodes: list[int]) -> str:
         return text(f"… {counted(self.tree.leaves_below[nodes].sum(), 'leaf', 'leaves')}", BODY)
 
-    def _named(self, place: int, size: float, most: int, end: str = "") -> str:
+    def _named(self, place: int, size: int, most: int, end: str = "") -> str:
         """A class's colour and name."""
         name = self._name(place, most) + end
         return (

@@ -10,7 +10,7 @@ from id3tree.views.picture.captions import shortened
 
 
 def text(
-    words: str, size: float, color: str = INK, bold: bool = False, wrap: int = 0, most: int = 0
+    words: str, size: int, color: str = INK, bold: bool = False, wrap: int = 0, most: int = 0
 ) -> str:
     """Up to `most` characters, in lines of up to `wrap`."""
     words = shortened(words, most) if most else words
@@ -24,7 +24,13 @@ def text(
 
 def tooltip(lines: Iterable[str]) -> str:
     """A tooltip is a plain string, which Graphviz unescapes twice."""
-    return "\\n".join(html.escape(line).replace("\\", "\\\\\\\\") for line in lines)
+
+    def escaped(line: str) -> str:
+        # DOT cannot read a very long run of characters, but joins a line that ends in a backslash.
+        runs = (line[start : start + 1000] for start in range(0, len(line), 1000))
+        return "\\\n".join(html.escape(run).replace("\\", "\\" * 4) for run in runs)
+
+    return "\\n".join(map(escaped, lines))
 
 
 def cell(content: str = "", **attributes: Any) -> str:
