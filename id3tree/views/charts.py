@@ -97,7 +97,8 @@ def _mosaic(about: Feature, codes: Array, counts: FloatGrid, gaps: FloatGrid) ->
 
 def _bin_edges(about: Feature, values: Floats, cut: float) -> Floats:
     """Round steps outward from the cut: no bar straddles it, and no edge is some row's value."""
-    low, high = (values.min(), values.max()) if len(values) else (0.0, 0.0)
+    # Clipping keeps the span finite. The outer bins take whatever lies beyond.
+    low, high = np.clip([values.min(), values.max()] if len(values) else [0, 0], -1e300, 1e300)
     unit = DAY if about.kind == "date" else 1.0
     least = (high / MOST_BINS - low / MOST_BINS) / unit or max(abs(low) / unit / 100, 1.0)
     if (values % unit == 0).all():

@@ -9,6 +9,7 @@ import numpy as np
 
 from id3tree.learning.candidates import Candidates
 from id3tree.learning.review import Review, Visit
+from id3tree.records import OTHER, PURE
 from id3tree.views.charts import Mosaic, profile
 from id3tree.views.conditions import Labels
 from id3tree.views.picture.captions import branch_answer, score_lines
@@ -62,6 +63,9 @@ class Nodes:
         self.opened = top(self.tree, PAGE, unmarked)
         self.at_first = {0, *top(self.tree, SCREEN, unmarked)}
         self.held = {0}.union(*self.opened.values())
+        # A pure leaf has no columns to work through, but any other leaf may.
+        worked = np.isin(self.tree.notes["outcome"][list(self.held)], (PURE, OTHER), invert=True)
+        self._allowance = SHEETS_SIZE / max(int(worked.sum()), 1)
         self.merit = merit_name(self.tree.settings)
 
     def cards(self) -> Iterator[Card]:
@@ -105,11 +109,10 @@ class Nodes:
         ]
 
     def _sheet(self, visit: Visit, found: Candidates | None) -> str:
-        allowance = SHEETS_SIZE / max(len(self.opened), 1)
         for leaders in (LEADERS, 2, 0):
             sheet = node_sheet(self.review, visit, found, leaders=leaders, labels=self.labels)
             # HTML lets a table leave out these end tags, which are a third of its size.
             html = re.sub("</t[dhr]>", "", sheet.to_html())
-            if len(html) <= allowance:
+            if len(html) <= self._allowance or visit.node == 0:
                 break
         return html
