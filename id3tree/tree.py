@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from id3tree.arrays import Array, FloatGrid, Floats, Mask
-from id3tree.records import BLANK_SPLIT, OTHER, TIE, Notes, Routes, Splits, spans_of
+from id3tree.records import BLANK_SPLIT, COLLAPSED, OTHER, TIE, Notes, Routes, Splits, spans_of
 from id3tree.schema import Feature, Schema
 from id3tree.settings import Settings
 
@@ -126,6 +126,11 @@ class Tree:
         return self.counts * self.class_weight
 
     @cached_property
+    def errors(self) -> Floats:
+        """The training rows that each node would get wrong as a leaf."""
+        return (self.masses.sum(axis=1) - self.masses.max(axis=1)) / self.unit
+
+    @cached_property
     def shares(self) -> FloatGrid:
         """Each node's answer, as a probability for each class."""
         source = np.where(self.notes["outcome"] == OTHER, self.parents, np.arange(len(self)))
@@ -170,6 +175,11 @@ class Tree:
         notes["loss_after"][nodes] = after[nodes]
         splits[nodes] = BLANK_SPLIT
         return replace(self, splits=splits, notes=notes).renumbered()
+
+    def collapsed(self, slack: float) -> "Tree":
+        """A copy without the subtrees that get no more training rows right than a leaf would."""
+        below = self.sum_below(self.errors * self.is_leaf)
+        return self.cut(below >= self.errors - slack, COLLAPSED, below, self.errors)
 
     def renumbered(self) -> "Tree":
         """A copy with only the nodes that the root reaches, numbered level by level."""

@@ -341,3 +341,10 @@ def test_a_chain_of_5000():
     model = pickle.loads(pickle.dumps(ID3Classifier().fit(X, y)))
     assert (model.get_depth(), model.score(X, y)) == (4999, 1)
     assert len(model.to_text()) < 2_000_000
+
+
+def test_every_known_value_may_be_too_rare_for_a_branch():
+    X = column([*"abcdef", *[None] * 6])
+    model = ID3Classifier(min_samples_leaf=3).fit(X, [0] * 6 + [1] * 6)
+    assert [child.condition for child in model.root_.children] == ["x is missing", "x = other"]
+    assert model.apply(X).tolist() == [2] * 6 + [1] * 6

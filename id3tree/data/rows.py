@@ -42,12 +42,12 @@ def read_rows(
     return Rows.of(values, slots)
 
 
-def rows_of(table: Table, needed: Sequence[int]) -> Rows:
-    """The `needed` columns of a training table."""
-    values = np.empty((len(table), len(needed)), order="F")
+def rows_of(table: Table, needed: Sequence[int], which: Array | slice = slice(None)) -> Rows:
+    """The `needed` columns of a training table, for all its rows or for some."""
+    values = np.empty((len(table.labels[which]), len(needed)), order="F")
     slots = np.zeros(len(table.columns), np.int64)
     for slot, feature in enumerate(needed):
-        values[:, slot], slots[feature] = table.values(feature), slot
+        values[:, slot], slots[feature] = table.values(feature, which), slot
     return Rows.of(values, slots)
 
 

@@ -1,6 +1,7 @@
 """C4.5's estimate of the errors that a subtree would make on new rows."""
 
 import math
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,10 @@ class Pessimism(NamedTuple):
     confidence: float
     z: float  # the normal deviate that has `confidence` above it
     class_weight: Floats  # scaled so that a row weighs 1
+
+
+def pessimism_at(confidence: float, class_weight: Floats) -> Pessimism:
+    return Pessimism(float(confidence), NormalDist().inv_cdf(1 - confidence), class_weight)
 
 
 class Training(NamedTuple):
@@ -68,6 +73,14 @@ def leaf_estimate(counts: Floats, pessimism: Pessimism) -> float:
     for label in range(len(counts)):
         right = max(right, counts[label] * pessimism.class_weight[label])
     return estimated_errors(n, n - right, pessimism.confidence, pessimism.z)
+
+
+@kernel
+def leaf_estimates(counts: FloatGrid, pessimism: Pessimism) -> Floats:
+    estimates = np.empty(len(counts))
+    for leaf in range(len(counts)):
+        estimates[leaf] = leaf_estimate(counts[leaf], pessimism)
+    return estimates
 
 
 @kernel

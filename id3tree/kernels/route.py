@@ -51,7 +51,7 @@ def branch_of(split: Record, routes: Routes, value: float) -> int:
     """The branch that a value takes, STOP or SHARED."""
     if value != value:
         return split["missing"]
-    if split["n_routes"] == 0:
+    if split["threshold"] == split["threshold"]:
         return int(value > split["threshold"])
     low = split["first_route"]
     high = end = low + split["n_routes"]
@@ -144,14 +144,15 @@ def blend(
 
 @kernel
 def count_visits(
-    paths: Paths, rows: Rows, which: Ints, labels: Ints, weights: Floats, counts: FloatGrid
+    paths: Paths, rows: Rows, labels: Ints, weights: Floats, counts: FloatGrid
 ) -> None:
-    """Add the rows listed in `which` to the counts of every node that they reach."""
+    """Add each row to the counts of every node that it reaches, unless its label is -1."""
     nodes, parts, ended = (
         np.empty(len(counts), np.int64),
         np.empty(len(counts)),
         np.empty(len(counts)),
     )
-    for i in range(len(which)):
-        for j in range(_visit(paths, rows, which[i], nodes, parts, ended)):
-            counts[nodes[j], labels[which[i]]] += parts[j] * weights[i]
+    for row in range(rows.n_rows):
+        if labels[row] >= 0:
+            for j in range(_visit(paths, rows, row, nodes, parts, ended)):
+                counts[nodes[j], labels[row]] += parts[j] * weights[row]

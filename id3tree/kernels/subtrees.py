@@ -5,28 +5,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3tree.arrays import FloatGrid, Floats, Ints, Longs
+from id3tree.arrays import Floats, Ints, Longs
 from id3tree.kernels.compiler import kernel
 from id3tree.records import Splits
 
 
-class Subtrees(NamedTuple):
+class Best(NamedTuple):
     """Entry `starts[node] + n - 1` is the best subtree at `node` that has n leaves."""
 
     starts: Longs
     losses: Floats
-    held_out: FloatGrid
+    held_out: Floats
     tests: Ints  # the node, or the twin of it, whose test is at the top
     left_leaves: Ints
 
 
 @kernel
 def best_subtrees(
-    splits: Splits, twins: Ints, losses: Floats, held_out: FloatGrid, max_leaves: int, tie: float
-) -> Subtrees:
+    splits: Splits, twins: Ints, losses: Floats, held_out: Floats, max_leaves: int, tie: float
+) -> Best:
     """Given what each node loses as a leaf, combine the children's best subtrees, bottom up.
 
-    The figures in `held_out` take no part in the choice. They are added up along the way.
+    The losses in `held_out` take no part in the choice. They are added up along the way.
     """
     n_nodes = len(losses)
     sizes, starts = np.ones(n_nodes, np.int64), np.zeros(n_nodes + 1, np.int64)
@@ -39,10 +39,10 @@ def best_subtrees(
     for node in range(n_nodes):
         starts[node + 1] = starts[node] + sizes[node]
     total = starts[n_nodes]
-    best = Subtrees(
+    best = Best(
         starts,
         np.empty(total),
-        np.empty((total, held_out.shape[1])),
+        np.empty(total),
         np.empty(total, np.int32),
         np.empty(total, np.int32),
     )
@@ -51,9 +51,7 @@ def best_subtrees(
         here, twin = starts[node], twins[node]
         for entry in range(here, starts[node + 1]):
             best.losses[entry], best.tests[entry], best.left_leaves[entry] = math.inf, node, 0
-        best.losses[here] = losses[node]
-        for figure in range(held_out.shape[1]):
-            best.held_out[here, figure] = held_out[node, figure]
+        best.losses[here], best.held_out[here] = losses[node], held_out[node]
         if splits[node]["n_children"] > 0:
             child = splits[node]["first_child"]
             for i in range(sizes[child]):
@@ -62,15 +60,11 @@ def best_subtrees(
                     if best.losses[left] + best.losses[right] < best.losses[entry] - tie:
                         best.losses[entry] = best.losses[left] + best.losses[right]
                         best.left_leaves[entry] = i + 1
-                        for figure in range(held_out.shape[1]):
-                            best.held_out[entry, figure] = (
-                                best.held_out[left, figure] + best.held_out[right, figure]
-                            )
+                        best.held_out[entry] = best.held_out[left] + best.held_out[right]
         for i in range(1, sizes[twin] if twin > 0 else 0):
             entry, rival = here + i, starts[twin] + i
             if best.losses[rival] < best.losses[entry] - tie:
                 best.losses[entry], best.tests[entry] = best.losses[rival], best.tests[rival]
                 best.left_leaves[entry] = best.left_leaves[rival]
-                for figure in range(held_out.shape[1]):
-                    best.held_out[entry, figure] = best.held_out[rival, figure]
+                best.held_out[entry] = best.held_out[rival]
     return best

@@ -1,7 +1,6 @@
 """C4.5 (Quinlan, 1993): grow by gain ratio, collapse, and prune by pessimistic estimates."""
 
 from dataclasses import replace
-from statistics import NormalDist
 
 import numpy as np
 
@@ -10,10 +9,10 @@ from id3tree.data.rows import rows_of
 from id3tree.kernels.criteria import measure
 from id3tree.kernels.pessimistic import (
     Groups,
-    Pessimism,
     Training,
     hand_down,
     leaf_estimate,
+    pessimism_at,
     subtree_estimate,
 )
 from id3tree.kernels.route import cell
@@ -24,7 +23,6 @@ from id3tree.learning.job import C45_TIE, Job
 from id3tree.records import (
     BLANK_NOTE,
     BLANK_SPLIT,
-    COLLAPSED,
     OTHER,
     PRUNED,
     RAISED,
@@ -39,15 +37,9 @@ COLLAPSE_SLACK, PRUNE_SLACK = 1e-3, 0.1 + C45_TIE
 
 
 def learn_c45(job: Job) -> Tree:
-    tree = _collapse(finish(job, set_thresholds(job, grow(job, job.cases(), job.rules))))
+    draft = grow(job, job.cases(), job.rules)
+    tree = finish(job, set_thresholds(job, draft)).collapsed(COLLAPSE_SLACK)
     return _Pruner(job, tree).prune() if job.settings.pruning else tree
-
-
-def _collapse(tree: Tree) -> Tree:
-    """Remove the subtrees that get no more training rows right than a leaf would."""
-    errors = (tree.masses.sum(axis=1) - tree.masses.max(axis=1)) / tree.unit
-    subtree_errors = tree.sum_below(errors * tree.is_leaf)
-    return tree.cut(subtree_errors >= errors - COLLAPSE_SLACK, COLLAPSED, subtree_errors, errors)
 
 
 class _Pruner:
@@ -59,10 +51,7 @@ class _Pruner:
         self.notes, self.counts = tree.notes.copy(), tree.counts.copy()
         self.n_nodes = len(tree)
         self.rows = rows_of(job.table, tree.tested)
-        confidence = float(job.settings.confidence)
-        self.pessimism = Pessimism(
-            confidence, NormalDist().inv_cdf(1 - confidence), tree.class_weight / tree.unit
-        )
+        self.pessimism = pessimism_at(job.settings.confidence, tree.class_weight / tree.unit)
         # The estimated errors and the leaves of each subtree that is finished.
         self.finished: dict[int, tuple[float, int]] = {}
 

@@ -1,81 +1,109 @@
-"""The compact learner: grow two-way splits, and keep the subtree whose leaves are worth their price."""
+"""The compact learner: grow two-way splits, and keep the leaves that are worth their price.
+
+The best subtree for each price of a leaf is found exactly. The price is then chosen by
+cross-validation, with a preference for small trees.
+"""
 
 from dataclasses import replace
 
 import numpy as np
 
-from id3tree.arrays import FloatGrid, Floats
-from id3tree.kernels.route import Paths, Rows, count_visits
-from id3tree.kernels.subtrees import best_subtrees
-from id3tree.learning.finish import finish, set_thresholds
-from id3tree.learning.folds import DistinctRows, Weighted
-from id3tree.learning.grow import grow
+from id3tree.arrays import Floats
+from id3tree.learning.folds import DistinctRows
 from id3tree.learning.job import Job
-from id3tree.records import BLANK_SPLIT, SIZED
-from id3tree.tree import Sizing, Tree, class_shares, winners
+from id3tree.learning.overgrown import Overgrown
+from id3tree.records import TIE
+from id3tree.tree import Sizing, Tree
 
-MOST_LEAVES = 2_000
+N_FOLDS = 5
+# On few rows the folds disagree, so they are dealt twice.
+FEW_ROWS = 5_000
+# On fewer than this, their errors are mostly chance.
+FEWEST_TO_VALIDATE = 30
 
+# How many columns to try at each of the top levels. The wider search pays only under a budget.
+BREADTH, BUDGET_BREADTH = (2, 2, 2, 2), (4, 3, 2, 2)
+# A search copies the table once for each combination. It is cut short at this many cells.
+SEARCH_CELLS = 5_000_000
 
-class Forest:
-    """A grown tree with its twins, and the best subtree of each size within it."""
-
-    def __init__(self, job: Job, learn: Weighted, breadth) -> None:
-        self.job = job
-        rules = job.rules._replace(breadth=np.array(breadth, np.int32))
-        self.draft = set_thresholds(job, grow(job, job.cases(*learn), rules))
-        self.twins = np.ascontiguousarray(self.draft.spans["twin"])
-        masses = self.draft.counts * job.rules.class_weight
-        self.shares = class_shares(masses, self.draft.counts.sum(axis=1) / job.table.unit)
-
-    def visits(self, rows: Rows, test: Weighted) -> FloatGrid:
-        splits, counts = self.draft.splits, np.zeros_like(self.draft.counts)
-        sizes = self.draft.counts.sum(axis=1)
-        fractions = np.ones(len(sizes))
-        tests = np.flatnonzero(splits["n_children"])
-        for side in (0, 1):
-            children = splits["first_child"][tests] + side
-            fractions[children] = sizes[children] / sizes[tests]
-        paths = Paths(splits, self.draft.routes, fractions, self.twins)
-        self.job.engine.run(
-            count_visits, paths, rows, test.rows, self.job.table.labels, test.weights, counts
-        )
-        return counts
-
-    def losses(self, counts: FloatGrid) -> tuple[Floats, Floats]:
-        masses = counts * (self.job.rules.class_weight / self.job.table.unit)
-        errors = masses.sum(axis=1) - masses[np.arange(len(masses)), winners(self.shares)]
-        return errors, -(masses * np.log2(self.shares)).sum(axis=1)
+# What doubling the leaves must take off the square root of the error rate. On that scale, chance
+# moves every rate alike. It is 1.8 points at an error rate of 20%, and 0.5 at 2%.
+DOUBLING_IN_ERROR = 0.02
+# What doubling the leaves must take off the log loss, as a part of a bare leaf's.
+DOUBLING_IN_LOG_LOSS = 0.01
+# The other classes are rare if one class has this much of the weight.
+DOMINANT = 0.75
 
 
 def learn_compact(job: Job) -> Tree:
-    forest = Forest(job, DistinctRows(job.table, job.engine).all, ())
-    errors, _ = forest.losses(forest.draft.counts)
-    draft = forest.draft
-    best = job.engine.run(
-        best_subtrees,
-        draft.splits,
-        forest.twins,
-        errors,
-        np.zeros((len(errors), 0)),
-        job.settings.max_leaf_nodes or MOST_LEAVES,
-        1e-9,
-    )
-    curve = best.losses[: best.starts[1]]
-    stack = [(0, 1 + int(np.argmin(curve + 1.01 * np.arange(len(curve)))))]
-    while stack:
-        node, n = stack.pop()
-        if n == 1:
-            if draft.splits[node]["n_children"]:
-                draft.notes[node]["outcome"], draft.notes[node]["removed"] = (
-                    SIZED,
-                    draft.splits[node]["feature"],
-                )
-            draft.splits[node] = BLANK_SPLIT
-        else:
-            left, child = (
-                best.left_leaves[best.starts[node] + n - 1],
-                draft.splits[node]["first_child"],
-            )
-            stack += [(child, left), (child + 1, n - left)]
-    return replace(finish(job, draft), sizing=Sizing("accuracy", 1.01, False))
+    distinct = DistinctRows(job.table, job.engine)
+    n_rows = len(distinct.all.rows)
+    whole = Overgrown(job, distinct.all, breadth=_breadth(job, n_rows))
+    folds = [
+        Overgrown(job, training, held_out)
+        for repeat in range(2 if n_rows <= FEW_ROWS else 1)
+        for training, held_out in distinct.folds(N_FOLDS, repeat)
+    ]
+    objective = job.settings.objective
+    tree = _sized(job, whole, folds, "accuracy" if objective == "auto" else objective)
+    if objective == "auto" and len(tree) == 1 and tree.shares[0].max() >= DOMINANT:
+        by_risk = _sized(job, whole, folds, "log_loss", rare_class=True)
+        return by_risk if len(by_risk) > 1 else tree
+    return tree
+
+
+def _breadth(job: Job, n_rows: int) -> tuple[int, ...]:
+    wanted = [BUDGET_BREADTH] if job.settings.max_leaf_nodes else []
+    wanted += [BREADTH[:depth] for depth in range(len(BREADTH), 1, -1)]
+    cells = n_rows * len(job.usable)
+    return next((breadth for breadth in wanted if cells * np.prod(breadth) <= SEARCH_CELLS), ())
+
+
+def _sized(
+    job: Job, whole: Overgrown, folds: list[Overgrown], objective: str, rare_class: bool = False
+) -> Tree:
+    subtrees = whole.subtrees(objective)
+    prices = _prices(subtrees.losses[0])
+    n_leaves = subtrees.best_sizes(prices)
+    training = subtrees.losses[n_leaves - 1] / whole.n_rows
+
+    held_out = np.zeros(len(prices))
+    for fold in folds:
+        theirs = fold.subtrees(objective)
+        held_out += theirs.held_out[theirs.best_sizes(prices * fold.n_rows / whole.n_rows) - 1]
+    held_out = held_out / sum(fold.n_held_out for fold in folds) if folds else training
+
+    # A budget has already said how small is small enough.
+    doublings = np.log2(n_leaves) * (0 if job.settings.max_leaf_nodes else 1)
+    if objective == "accuracy":
+        costs = _accuracy_costs(training, held_out, doublings, whole.n_rows)
+    else:
+        costs = held_out + DOUBLING_IN_LOG_LOSS * training[0] * doublings
+    best = np.argmin(costs.round(12))
+
+    tree = subtrees.tree(int(n_leaves[best]))
+    tree = replace(tree, sizing=Sizing(objective, float(prices[best]), rare_class))
+    return _without_idle_splits(tree) if objective == "accuracy" else tree
+
+
+def _accuracy_costs(training: Floats, held_out: Floats, doublings: Floats, n_rows: float) -> Floats:
+    """Weigh each price's error rates against its size. The first price leaves a bare leaf."""
+    # Cross-validation is noisy and learns from fewer rows. The estimate from the training rows is
+    # steady, but hopeful. Their mean picks better sizes than either does.
+    errors = (held_out + training) / 2 if n_rows >= FEWEST_TO_VALIDATE - 0.5 else training
+    costs = np.sqrt(errors) + DOUBLING_IN_ERROR * doublings
+    # Smallness is no reason to say nothing, if some tree beats the bare leaf by more than chance.
+    standard_error = np.sqrt(held_out[0] * abs(1 - held_out[0]) / n_rows)
+    clearly_better = held_out < held_out[0] - standard_error
+    return np.where(clearly_better, costs, np.inf) if clearly_better.any() else costs
+
+
+def _prices(bare_loss: float) -> Floats:
+    """From a price that no leaf can pay down to next to nothing, so that a tie goes to the smaller."""
+    steps = np.arange(np.ceil(4 * np.log2(max(bare_loss, 1))), -21, -1)
+    return 2 ** (steps / 4)
+
+
+def _without_idle_splits(tree: Tree) -> Tree:
+    """A subtree whose leaves all give one class can lower the estimate, but not the errors."""
+    return tree.collapsed(slack=TIE * tree.errors[0])

@@ -18,7 +18,6 @@ NUMBER_EFFORT, COMPACT_EFFORT = 6, 60
 C45_TIE = 1e-6
 C45_MAX_SIDE = 25
 C45_MANY_VALUES = 0.3
-COMPACT_MIN_ROWS = 2
 
 
 class Job:
@@ -67,12 +66,7 @@ class Job:
 
 def _rules(table: Table, settings: Settings) -> Rules:
     c45, compact = settings.learner == "c45", settings.learner == "compact"
-    if c45:
-        min_rows = settings.min_cases
-    elif compact:
-        min_rows = COMPACT_MIN_ROWS
-    else:
-        min_rows = settings.min_samples_leaf or 0
+    min_rows = settings.min_cases if c45 else 1 if compact else settings.min_samples_leaf or 0
     min_size = min_rows * table.unit
     if settings.fractional and not min_rows:
         # Without a floor, ID3 would go on splitting ever smaller parts of rows.

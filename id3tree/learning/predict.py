@@ -55,13 +55,8 @@ class Prediction:
 
     def visits(self, labels: Ints, weights: Floats) -> FloatGrid:
         """The class counts of these rows at every node. Rows with a label of -1 are left out."""
-        counts, which = (
-            np.zeros_like(self.tree.counts),
-            np.flatnonzero(labels >= 0).astype(np.int32),
-        )
-        self.engine.run(
-            count_visits, self._paths(), self.rows, which, labels, weights[which], counts
-        )
+        counts = np.zeros_like(self.tree.counts)
+        self.engine.run(count_visits, self._paths(), self.rows, labels, np.array(weights), counts)
         return counts
 
     def _blend(self, shared: Longs) -> FloatGrid:

@@ -21,7 +21,7 @@ def why_chosen(work: Working, found: Candidates, ranking: list[int], node: int) 
         best = int(tree.notes["rival"][node])
         yield f"{name} is chosen, with a {merit} of {work.figure(score)}, though {work.name(best)}"
         yield f"has {work.figure(scores['merit'][best])} and comes first. Gain looks one step ahead,"
-        yield "so the learner grew subtrees under each of the leading columns. With the same"
+        yield "so the learner grew subtrees under each of the leading columns. With at most"
         yield f"{counted(tree.leaves_below[node], 'leaf', 'leaves')}, the best under {name} has"
         yield f"{_loss(work, tree.notes['loss_after'][node])} on these rows,"
         greedy = tree.notes["loss_before"][node]
@@ -105,6 +105,8 @@ def _why_leaf(work: Working, node: int) -> str:
             return f"This is a leaf, because no column gains min_gain, {number(settings.min_gain)}."
         case records.LOW_GAIN:
             return "This is a leaf, because no column qualifies with a gain above its charge."
+        case records.OVER_BUDGET if settings.learner == "compact":
+            return "This is a leaf, because the tree may have no more leaves."
         case records.OVER_BUDGET:
             return (
                 f"This is a leaf, because max_leaf_nodes is {settings.max_leaf_nodes}. Splits are made in order"
@@ -115,10 +117,9 @@ def _why_leaf(work: Working, node: int) -> str:
         case records.COLLAPSED:
             return f"{removed} It made {before} training errors, which is no fewer than this leaf's {after}."
         case records.PRUNED:
-            errors = (tree.masses[node].sum() - tree.masses[node].max()) / tree.unit
             return (
                 f"{removed} At confidence {number(settings.confidence)}, C4.5 expects {after} errors from a leaf of"
-                f" {counted(tree.sizes[node] / tree.unit, 'row')} with {count(errors)} wrong, and {before} from"
+                f" {counted(tree.sizes[node] / tree.unit, 'row')} with {count(tree.errors[node])} wrong, and {before} from"
                 " that subtree's leaves together. The leaf wins unless it is worse by over 0.1."
             )
         case records.HELD_OUT:
@@ -160,4 +161,4 @@ def _loss(work: Working, loss: float) -> str:
     sizing = work.tree.sizing
     if sizing and sizing.objective == "log_loss":
         return f"{count(loss)} bits of log loss"
-    return counted(loss, "error")
+    return counted(loss, "expected error")
