@@ -17,7 +17,7 @@ from tables import OUTSIDE, needs_outside_data, random_table
 
 import id3tree
 from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier, datasets
-from id3tree.cli import main, training
+from id3tree.cli import main, spreadsheet, training
 
 TENNIS = pd.concat(datasets.load_play_tennis(), axis=1)
 TITANIC = pd.concat(datasets.load_titanic(), axis=1)
@@ -223,7 +223,7 @@ def test_predict_says_when_a_row_is_shared(run):
 
 def test_predict_neutralises_formulas_and_nothing_else(run):
     formulas = ["=1+1", "@SUM(A1)", "+cmd|' /C calc'!A0", "-2+3", "\t1", "-x"]
-    harmless = ["-", "+", "-2.5", "+1e-3", "-1.234,5", "-12%", "a=b", "x\r=1"]
+    harmless = ["-", "+", "-2.5", "+1e-3", "-1.234,5", "-12%", "a=b", "x\n=1"]
     write("t.csv", "@x,y\na,=yes\nb,-\n")
     run("fit t.csv --save m.json")
     with open("new.csv", "w", newline="") as file:
@@ -233,6 +233,10 @@ def test_predict_neutralises_formulas_and_nothing_else(run):
     assert header[:2] == ["'@x", "'=note"]
     assert [row[1] for row in rows] == [f"'{cell}" for cell in formulas] + harmless
     assert (rows[0][2], rows[0][-1], last[2]) == ("'=yes", "'@x = a", "-")
+
+
+def test_a_carriage_return_cannot_start_a_new_row():
+    assert spreadsheet.to_csv(pd.DataFrame({"a": ["x\r=1"]})) == 'a\r\n"x\r=1"\r\n'
 
 
 def test_control_characters_do_not_reach_a_terminal(run, monkeypatch):
