@@ -77,7 +77,7 @@ def bits(gain: float) -> str:
     """
     if abs(gain) >= 0.01:
         return f"{gain:.3f}"
-    return f"{gain:.2g}" if abs(gain) >= 1e-4 or gain == 0 else "<0.0001"
+    return f"{gain:#.2g}" if abs(gain) >= 1e-4 else "<0.0001" if gain else "0"
 
 
 def series(items: Sequence[str], last: str = "and", most: int | None = None) -> str:
