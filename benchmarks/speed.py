@@ -222,7 +222,8 @@ def scale():
     model = ID3Classifier(max_leaf_nodes=64)
     one, ten = seconds(partial(model.fit, *small)), seconds(partial(model.fit, X, y))
     print(
-        f"Ten million rows take {ten:.2f} s, {ten / one:.1f} times as long as one million (target 13)"
+        f"Ten million rows take {ten:.2f} s, {ten / one:.1f} times as long as one million (target "
+        "13)"
     )
     for learner in (model, ID3Classifier(), C45Classifier(), CompactTreeClassifier()):
         tracemalloc.start()

@@ -25,7 +25,8 @@ model = ID3Classifier().fit(X, y)
 print(f"\n{model.root_.feature} gains most, so it is the root. Each branch then chooses again.\n")
 print(model.to_text())
 print(
-    f"\nThe tree has {model.get_n_leaves()} leaves and gets {right(model, X):,} of {len(y):,} right."
+    f"\nThe tree has {model.get_n_leaves()} leaves and gets {right(model, X):,} of {len(y):,} "
+    "right."
 )
 model.draw("titanic.svg")
 print("Its picture is in titanic.svg.")

@@ -170,6 +170,8 @@ def _refuse_measurements(column: Column) -> None:
     values = values[values == values]
     if len(values) > MOST_CODES or (values != np.floor(values)).any():
         raise ValueError(
-            "`given` looks like measurements, and a group for each different number would overstate "
-            "the gain. Use gain_table, which finds the best threshold, or give it a categorical dtype."
+            "`given` looks like measurements, and a group for each different number would "
+            "overstate "
+            "the gain. Use gain_table, which finds the best threshold, or give it a categorical "
+            "dtype."
         )

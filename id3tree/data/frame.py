@@ -93,7 +93,7 @@ def _as_table(X: Any) -> Any:
         return X
     array = np.asarray(X)
     if isinstance(X, np.ma.MaskedArray):
-        array = np.where(np.ma.getmaskarray(X), None, array)
+        array = np.where(np.ma.getmaskarray(X), np.array(None), array)
     if array.ndim != 2:
         raise ValueError(
             f"X must be a table of rows and columns; got {array.ndim} dimension(s). Reshape your "

@@ -111,7 +111,8 @@ def _encode(column: Column, feature: Feature, new: float) -> Array | float:
             pass
     odd = next((cell for cell in known if isinstance(cell, str)), known[0])
     raise ValueError(
-        f"Column {feature.name!r} held {feature.kind}s in training, but here it holds {listed([odd])}."
+        f"Column {feature.name!r} held {feature.kind}s in training, but here it holds "
+        f"{listed([odd])}."
     )
 
 
@@ -125,7 +126,8 @@ def _encode_category(column: Column, feature: Feature, new: float) -> Floats:
         for code in strangers:
             if _type_name(values[code]) not in learned and (codes == code).any():
                 raise ValueError(
-                    f"Column {feature.name!r} held {' and '.join(sorted(learned))} in training, such "
+                    f"Column {feature.name!r} held {' and '.join(sorted(learned))} in training, "
+                    "such "
                     f"as {feature.values[0]!r}, but here it holds {values[code]!r}."
                 )
     return table.take(codes)

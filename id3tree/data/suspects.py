@@ -16,7 +16,8 @@ MANY_VALUES = 20
 # Id, PassengerId, user_id, ID number, Unnamed: 0, index and the like, but not paid or humid.
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uid|uuid|rowid|idx)($|[\W_]))|[a-z0-9]I[dD]$|^I[dD][A-Z][a-z]"
-    r"|(?i:^(unnamed: ?\d+|index|level_0|#|no\.?|(row|record|case|serial)[\W_]?(no\.?|num|number|names?)?)$)"
+    r"|(?i:^(unnamed: ?\d+|index|level_0|#|no\.?)$)"
+    r"|(?i:^(row|record|case|serial)[\W_]?(no\.?|num|number|names?)?$)"
     r"|(?i:^(passenger|customer|user|patient|employee|order|client|student|person|sample)id$)"
 )
 # A leading zero marks a code, such as 01234.
@@ -46,7 +47,7 @@ def are_names(codes: Array, values: list[Any], weights: Floats) -> bool:
         return False
     rows = np.bincount(codes[known], np.maximum(weights[known], 1))
     is_text = any(isinstance(value, str) for value in values)
-    return is_text and np.count_nonzero(rows == 1) >= NEARLY_ALL * rows.sum()
+    return is_text and bool(np.count_nonzero(rows == 1) >= NEARLY_ALL * rows.sum())
 
 
 def refuse_numbers_as_text(name: Hashable, values: list[Any]) -> None:

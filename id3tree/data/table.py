@@ -78,7 +78,8 @@ def make_table(
         raise ValueError("X has no rows (0 samples), and at least one is needed.")
     if frame.n_columns == 0:
         raise ValueError(
-            f"X has no columns: 0 feature(s) (shape=({frame.n_rows}, 0)) while a minimum of 1 is required."
+            f"X has no columns: 0 feature(s) (shape=({frame.n_rows}, 0)) while a minimum of 1 is "
+            "required."
         )
     limits.check(
         frame.n_rows, limits.MAX_ROWS, "rows", "Count equal rows, and pass the counts as weights."
@@ -129,7 +130,8 @@ def _forced_categories(choice: Any, frame: Frame) -> set[int]:
     if items and all(isinstance(item, bool | np.bool_) for item in items):
         if len(items) != frame.n_columns:
             raise ValueError(
-                f"The categorical_features mask has {len(items)} entries for {frame.n_columns} columns."
+                f"The categorical_features mask has {len(items)} entries for {frame.n_columns} "
+                "columns."
             )
         return set(np.flatnonzero(items).tolist())
     return {_place(item, frame) for item in items}

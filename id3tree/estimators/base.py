@@ -28,9 +28,10 @@ class TableEstimator(BaseEstimator):
     def _adopt_schema(self, schema: Schema) -> None:
         self.n_features_in_ = len(schema.features)
         self.ignored_features_: list[Hashable] = schema.ignored
-        vars(self).pop("feature_names_in_", None)
         if schema.named and all(isinstance(name, str) for name in schema.names):
             self.feature_names_in_ = np.array(schema.names, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
 
     def _check_fitted(self) -> None:
         if "n_features_in_" not in vars(self):

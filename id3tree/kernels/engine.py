@@ -22,7 +22,7 @@ LOADING, COMPILING = 0.3, 15.0
 
 
 class Threads:
-    """A plain thread pool. numba's own parallel layers do not survive a fork or a caller's threads."""
+    """A plain thread pool. numba's parallel layers survive neither forks nor callers' threads."""
 
     def __init__(self, n_jobs: int | None = None) -> None:
         self.n_threads = _count_threads(n_jobs)

@@ -104,7 +104,7 @@ class _Pruner:
     def _divide(
         self, node: int, rows: Ints, weights: Floats, moved: bool
     ) -> list[tuple[int, Ints, Floats]]:
-        """Each child with its rows. A subtree that was raised has new rows, and is counted again."""
+        """Each child with its rows. A raised subtree has new rows, and is counted again."""
         groups = self.job.engine.run(hand_down, self._training(), node, rows, weights)
         if len(groups.counts) > self.splits[node]["n_children"]:
             self._add_branches(node, groups)

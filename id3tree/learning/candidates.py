@@ -58,7 +58,7 @@ class Candidates:
         return thresholds[np.isfinite(thresholds)], gains[kept][np.isfinite(thresholds)]
 
     def leading_cuts(self, feature: int, most: int) -> tuple[Floats, Floats, int]:
-        """The thresholds that gain most, in order of value, their gains, and how many were tried."""
+        """The best thresholds in order of value, their gains, and how many were tried."""
         cuts, gains = self._cuts(feature)
         kept = np.sort(np.argsort(-gains.round(11), kind="stable")[:most])
         return self._thresholds_at(np.full(len(kept), feature), cuts[kept]), gains[kept], len(cuts)

@@ -53,8 +53,9 @@ def learn_compact(job: Job) -> Tree:
 
 
 def _breadth(job: Job, n_rows: int) -> tuple[int, ...]:
-    wanted = [BUDGET_BREADTH] if job.settings.max_leaf_nodes else []
-    wanted += [BREADTH[:depth] for depth in range(len(BREADTH), 1, -1)]
+    wanted = [BREADTH[:depth] for depth in range(len(BREADTH), 1, -1)]
+    if job.settings.max_leaf_nodes:
+        wanted.insert(0, BUDGET_BREADTH)
     cells = n_rows * len(job.usable)
     return next((breadth for breadth in wanted if cells * np.prod(breadth) <= SEARCH_CELLS), ())
 
@@ -99,7 +100,7 @@ def _accuracy_costs(training: Floats, held_out: Floats, doublings: Floats, n_row
 
 
 def _prices(bare_loss: float) -> Floats:
-    """From a price that no leaf can pay down to next to nothing, so that a tie goes to the smaller."""
+    """From a price that no leaf can pay down to almost none, so that ties go to small trees."""
     steps = np.arange(np.ceil(4 * np.log2(max(bare_loss, 1))), -21, -1)
     return 2 ** (steps / 4)
 

@@ -20,7 +20,10 @@ from id3tree.learning.job import Job
 from id3tree.schema import Schema
 from id3tree.tree import Tree
 
-NOT_THE_TRAINING_DATA = "This is not the data that the model was trained on: {}. Pass the same X, y and sample_weight as to fit."
+NOT_THE_TRAINING_DATA = (
+    "This is not the data that the model was trained on: {}. Pass the same X, y and "
+    "sample_weight as to fit."
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,10 @@ class Review:
         """Check that these are the training rows, in any order or as a table of counts."""
         table = _table_like(tree.schema, X, y, sample_weight)
         if not np.allclose(table.totals, tree.counts[0], rtol=1e-9, atol=0):
-            sizes = f"its classes have other counts ({table.weights.sum():,g} rows, against {tree.sizes[0]:,g})"
+            sizes = (
+                f"its classes have other counts ({table.weights.sum():,g} rows, against "
+                f"{tree.sizes[0]:,g})"
+            )
             raise ValueError(NOT_THE_TRAINING_DATA.format(sizes))
         review = cls(tree, table)
         if fingerprint(table, review.job.engine) != tree.fingerprint:

@@ -200,6 +200,7 @@ def footnotes(tree: Tree) -> list[str]:
         notes.append("Gains and answers use the class weights; the counts do not.")
     if tree.sizing and tree.sizing.rare_class:
         notes.append(
-            "A class is rare, so the tree is sized by log loss: read the risks, not just the answers."
+            "A class is rare, so the tree is sized by log loss: read the risks, not just the "
+            "answers."
         )
     return notes

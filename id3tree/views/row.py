@@ -64,7 +64,8 @@ def explain_row(tree: Tree, row: Any, digits: int = 4) -> Document:
         if is_shared
         else "",
         f"It rests on {counted(tree.sizes[np.unique(ends)].sum(), 'training row')} at {where}.",
-        "The probabilities include one imaginary row, spread over the classes, so that few rows never make a certainty."
+        "The probabilities include one imaginary row, spread over the classes, so that few rows "
+        "never make a certainty."
         if tree.settings.learner == "compact"
         else "",
     )
@@ -83,7 +84,10 @@ def _cell_text(tree: Tree, node: int, frame: Frame, prediction: Prediction) -> s
     if given is None:
         return f"{literal(feature.name)} is empty"
     value = cell(prediction.rows, 0, tree.splits["feature"][node])
-    return f"{literal(feature.name)} = {literal(given) if feature.is_category else quantity(feature, value)}"
+    return (
+        f"{literal(feature.name)} = "
+        f"{literal(given) if feature.is_category else quantity(feature, value)}"
+    )
 
 
 def _remark(tree: Tree, node: int, taken: list[int], frame: Frame, prediction: Prediction) -> str:

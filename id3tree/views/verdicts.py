@@ -20,25 +20,37 @@ def why_chosen(work: Working, found: Candidates, ranking: list[int], node: int) 
     if tree.notes["rank"][node] > 0:
         best = int(tree.notes["rival"][node])
         yield f"{name} is chosen, with a {merit} of {work.figure(score)}, though {work.name(best)}"
-        yield f"has {work.figure(scores['merit'][best])} and comes first. Gain looks one step ahead,"
+        yield (
+            f"has {work.figure(scores['merit'][best])} and comes first. Gain looks one step ahead,"
+        )
         yield "so the learner grew subtrees under each of the leading columns. With at most"
         yield f"{counted(tree.leaves_below[node], 'leaf', 'leaves')}, the best under {name} has"
         yield f"{_loss(work, tree.notes['loss_after'][node])} on these rows,"
         greedy = tree.notes["loss_before"][node]
         yield f"and that under {work.name(best)} has {_loss(work, greedy)}."
     elif tied:
-        yield f"{series([name, *map(work.name, tied)], most=8)} tie, with a {merit} of {work.figure(score)}."
+        yield (
+            f"{series([name, *map(work.name, tied)], most=8)} tie, with a {merit} of "
+            f"{work.figure(score)}."
+        )
         yield f"{name} is chosen because it comes first in the table."
     elif rivals:
         lead = score - scores["merit"][rivals[0]]
         yield f"{name} is chosen. Its {merit}, {work.figure(score)}, is the highest:"
-        yield f"{work.figure(lead)} more than {work.name(rivals[0])}, with {work.figure(scores['merit'][rivals[0]])}."
+        yield (
+            f"{work.figure(lead)} more than {work.name(rivals[0])}, with "
+            f"{work.figure(scores['merit'][rivals[0]])}."
+        )
     else:
-        yield f"{name} is chosen, with a {merit} of {work.figure(score)}. No other column qualifies."
+        yield (
+            f"{name} is chosen, with a {merit} of {work.figure(score)}. No other column qualifies."
+        )
 
     top = max(ranking, key=lambda feature: scores["gain"][feature])
     if tree.notes["rank"][node] == 0 and scores["gain"][top] > scores["gain"][chosen] + tie:
-        yield f"By gain alone {work.name(top)} would win ({work.figure(scores['gain'][top])} against"
+        yield (
+            f"By gain alone {work.name(top)} would win ({work.figure(scores['gain'][top])} against"
+        )
         yield f"{work.figure(scores['gain'][chosen])}), but {_handicap(work, found, top, chosen)}."
     if scores["gain"][chosen] == 0 and tree.settings.learner == "id3":
         yield "It gains nothing by itself, but the splits below it do, as in XOR."
@@ -54,7 +66,10 @@ def _handicap(work: Working, found: Candidates, loser: int, winner: int) -> str:
     ):
         return "it pays a higher charge"
     figures = f"{work.figure(lost['split_info'])} against {work.figure(won['split_info'])}"
-    return f"it divides the rows more finely, and the ratio divides by that split information ({figures})"
+    return (
+        "it divides the rows more finely, and the ratio divides by that split information "
+        f"({figures})"
+    )
 
 
 def outcome(work: Working, node: int) -> Iterator[str]:
@@ -90,7 +105,10 @@ def _why_leaf(work: Working, node: int) -> str:
         removed = f"A subtree on {work.name(note['removed'])}, with {leaves}, was removed here."
     match note["outcome"]:
         case records.OTHER:
-            return f"This branch takes the values that have none of their own, and repeats the answer of node {tree.parents[node]}."
+            return (
+                "This branch takes the values that have none of their own, and repeats the "
+                f"answer of node {tree.parents[node]}."
+            )
         case records.PURE:
             return "This is a leaf, because its rows are all of one class."
         case records.TOO_DEEP:
@@ -109,22 +127,32 @@ def _why_leaf(work: Working, node: int) -> str:
             return "This is a leaf, because the tree may have no more leaves."
         case records.OVER_BUDGET:
             return (
-                f"This is a leaf, because max_leaf_nodes is {settings.max_leaf_nodes}. Splits are made in order"
-                f" of {merit_name(settings)} times rows, and by this one's turn there was no room for its branches."
+                f"This is a leaf, because max_leaf_nodes is {settings.max_leaf_nodes}. Splits are "
+                "made in order"
+                f" of {merit_name(settings)} times rows, and by this one's turn there was no room "
+                "for its branches."
             )
         case records.NO_GAIN_BELOW:
             return f"{removed} None of its splits gained anything, so this is a leaf."
         case records.COLLAPSED:
-            return f"{removed} It made {before} training errors, which is no fewer than this leaf's {after}."
+            return (
+                f"{removed} It made {before} training errors, which is no fewer than this leaf's "
+                f"{after}."
+            )
         case records.PRUNED:
             return (
-                f"{removed} At confidence {number(settings.confidence)}, C4.5 expects {after} errors from a leaf of"
-                f" {counted(tree.sizes[node] / tree.unit, 'row')} with {count(tree.errors[node])} wrong, and {before} from"
+                f"{removed} At confidence {number(settings.confidence)}, C4.5 expects {after} "
+                "errors from a leaf of"
+                f" {counted(tree.sizes[node] / tree.unit, 'row')} with {count(tree.errors[node])} "
+                f"wrong, and {before} from"
                 " that subtree's leaves together. The leaf wins unless it is worse by over 0.1."
             )
         case records.HELD_OUT:
             errors = counted(note["loss_before"], "error")
-            return f"{removed} On the held-out rows it made {errors}, and this leaf makes {count(note['loss_after'])}."
+            return (
+                f"{removed} On the held-out rows it made {errors}, and this leaf makes "
+                f"{count(note['loss_after'])}."
+            )
         case _:
             return _why_sized(work, node, removed)
 
@@ -133,27 +161,45 @@ def _why_sized(work: Working, node: int, removed: str) -> str:
     note, sizing = work.tree.notes[node], work.tree.sizing
     saved = note["loss_after"] - note["loss_before"]
     each, price = saved / max(note["removed_leaves"] - 1, 1), sizing.price if sizing else 0.0
-    figures = f"{removed} It had {_loss(work, note['loss_before'])}, and this leaf has {_loss(work, note['loss_after'])}."
+    figures = (
+        f"{removed} It had {_loss(work, note['loss_before'])}, and this leaf has "
+        f"{_loss(work, note['loss_after'])}."
+    )
     if each <= price + 1e-9:
-        return f"{figures} That saves {work.figure(each)} for each added leaf, and a leaf's price is {work.figure(price)}."
+        return (
+            f"{figures} That saves {work.figure(each)} for each added leaf, and a leaf's price is "
+            f"{work.figure(price)}."
+        )
     return f"{figures} The leaves that the tree may have save more elsewhere."
 
 
 def _raised(work: Working, node: int) -> Iterator[str]:
     note = work.tree.notes[node]
     if note["removed"] >= 0:
-        yield f"Growth chose {work.name(note['removed'])} here. Pruning raised its heaviest branch into its place, as C4.5"
-        yield f"expects {work.figure(note['loss_after'])} errors from that branch on all these rows, and"
+        yield (
+            f"Growth chose {work.name(note['removed'])} here. Pruning raised its heaviest branch "
+            "into its place, as C4.5"
+        )
+        yield (
+            f"expects {work.figure(note['loss_after'])} errors from that branch on all these "
+            "rows, and"
+        )
         yield f"{work.figure(note['loss_before'])} from the subtree as it was."
     else:
-        yield "This test was chosen on fewer rows. Pruning then raised the subtree that it belongs to,"
+        yield (
+            "This test was chosen on fewer rows. Pruning then raised the subtree that it belongs "
+            "to,"
+        )
         yield "which brought it the rest."
     yield "So it need not lead the ranking."
 
 
 def _sizing(work: Working, sizing: Sizing) -> Iterator[str]:
     if sizing.rare_class:
-        yield "A class is so rare that the most accurate tree is a bare leaf, so the size was chosen by log loss."
+        yield (
+            "A class is so rare that the most accurate tree is a bare leaf, so the size was "
+            "chosen by log loss."
+        )
     yield f"A leaf is kept only if it saves more than its price, {_loss(work, sizing.price)}."
 
 

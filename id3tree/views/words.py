@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -23,7 +23,7 @@ def literal(value: Any) -> str:
     two\nlines 3 ""
     """
     if isinstance(value, float | np.floating):
-        return number(value)
+        return number(float(value))
     text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(value))
     return text if text.strip() else f'"{text}"'
 
@@ -41,7 +41,7 @@ def as_date(microseconds: float, utc: bool = False) -> dt.datetime:
 def quantity(feature: Feature, value: float) -> str:
     """A threshold or a cell of a column of numbers or dates."""
     if feature.kind != "date":
-        return number(value)
+        return number(float(value))
     text = as_date(value).isoformat(" ").removesuffix(" 00:00:00")
     return f"{text} UTC" if feature.utc else text
 
@@ -90,7 +90,7 @@ def series(items: Sequence[str], last: str = "and", most: int | None = None) -> 
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def class_name(tree: Tree, place: int) -> str:
+def class_name(tree: Tree, place: SupportsIndex) -> str:
     return literal(tree.schema.labels[place])
 
 

@@ -114,7 +114,8 @@ class Working:
         unknown = total - known if total - known > 1e-9 * total else 0.0
         if unknown:
             page.say(
-                f"The value is missing in {counted(unknown, 'row')}. The gain is found on the others, and scaled down."
+                f"The value is missing in {counted(unknown, 'row')}. The gain is found on the "
+                "others, and scaled down."
             )
             self.impurity(table.sum(axis=0), "known")
         if len(table) <= MOST_TERMS:

@@ -62,7 +62,8 @@ def node_sheet(
 
 def _introduce(work: Working, visit: Visit, labels: Labels) -> None:
     tree, page, node = work.tree, work.page, visit.node
-    steps, above = [], node
+    steps: list[str] = []
+    above = node
     while above and len(steps) < STEPS:
         steps.append(labels.text(above, 8))
         above = tree.parents[above]
@@ -81,7 +82,8 @@ def _introduce(work: Working, visit: Visit, labels: Labels) -> None:
     )
     if tree.settings.class_weight is not None:
         page.say(
-            f"The class weights make that {class_counts(tree, tree.masses[node], 20)}, and the working uses these."
+            f"The class weights make that {class_counts(tree, tree.masses[node], 20)}, and the "
+            "working uses these."
         )
     work.impurity(tree.masses[node], with_rule=True)
     if node == 0 and (ignored := tree.schema.ignored):
@@ -125,7 +127,8 @@ def _rank(work: Working, found: Candidates, ranking: list[int], node: int) -> No
     if rest := ranking[RANKED:]:
         best = work.figure(scores["merit"][rest[0]])
         page.say(
-            f"For the other {counted(len(rest), 'column')}, the {merit_name(settings)} is at most {best}."
+            f"For the other {counted(len(rest), 'column')}, the {merit_name(settings)} is at most "
+            f"{best}."
         )
     if unable := sorted(set(found.job.usable) - set(ranking)):
         has_minimum = found.job.rules.min_size or found.job.rules.min_mass
@@ -147,7 +150,8 @@ def _explain_filter(work: Working, found: Candidates) -> None:
         work.page.say("No column counts towards C4.5's average gain, so none may be chosen.")
         return
     work.page.say(
-        "A lopsided split can have a high ratio and little gain. So C4.5 considers only the columns",
+        "A lopsided split can have a high ratio and little gain. So C4.5 considers only the "
+        "columns",
         f"whose gain, after any charge, is at least the average less {AVERAGE_SLACK}.",
         "Numbers with no net gain, and categories with very many values, stay out of the average."
         if len(averaged) < np.count_nonzero(found.scores["n_branches"])
