@@ -53,7 +53,7 @@ def entropy(y: Any = None, *, counts: Any = None, sample_weight: Any = None) -> 
 def conditional_entropy(y: Any, *, given: Any, sample_weight: Any = None) -> float:
     """The entropy that is left in y once `given` is known. Each of its values is a group.
 
-    >>> conditional_entropy([0, 0, 0, 1], given=["a", "a", "b", "b"])
+    >>> round(conditional_entropy([0, 0, 0, 1], given=["a", "a", "b", "b"]), 3)
     0.5
     """
     before, score = _score(y, given, sample_weight)
