@@ -1,7 +1,7 @@
 """The options of the three learners, checked once."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any
 
@@ -56,6 +56,9 @@ class Settings:
     @property
     def fractional(self) -> bool:
         return self.missing == "fractional"
+
+
+OPTIONS = frozenset(field.name for field in fields(Settings)) - {"learner"}
 
 
 def check_choice(name: str, value: Any, *choices: Any) -> None:

@@ -9,6 +9,10 @@ from sklearn.tree import DecisionTreeClassifier
 from tables import random_table
 
 from id3tree import ID3Classifier
+from id3tree.data.table import make_table
+from id3tree.learning.grow import grow
+from id3tree.learning.job import Job
+from id3tree.settings import Settings
 
 
 def assert_same_tree(model, expected):
@@ -73,3 +77,17 @@ def test_makes_the_splits_of_scikit_learn(n_classes, weighted):
     np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-9)
     np.testing.assert_allclose(ours.feature_importances_, theirs.feature_importances_, atol=1e-9)
     assert ours.get_depth() == theirs.get_depth()
+
+
+@pytest.mark.parametrize("learner", ["id3", "compact"])
+@pytest.mark.parametrize("seed", range(4))
+def test_giving_up_on_losing_columns_changes_nothing(learner, seed):
+    X, y, weights = random_table(seed, n_rows=3_000, n_numbers=9)
+    missing = "fractional" if learner == "id3" and seed % 2 else "branch"
+    job = Job(make_table(X, y, weights), Settings(learner, missing=missing, max_depth=5))
+    rules = job.rules._replace(breadth=np.array([4, 3] if learner == "compact" else [], np.int32))
+    quick, thorough = (
+        grow(job, job.cases(), rules._replace(score_all=score_all)) for score_all in (False, True)
+    )
+    assert quick.notes.tolist() == thorough.notes.tolist()
+    assert quick.spans.tolist() == thorough.spans.tolist()

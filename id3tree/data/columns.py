@@ -84,7 +84,9 @@ def as_codes(column: Column, name: Hashable) -> tuple[Array, list[Any]]:
             f"Column {name!r} holds a value of an {error}. "
             "Each argument must be a string, a number, a boolean or a date."
         ) from None
-    return codes, [plain(value) for value in pd.Index(values, tupleize_cols=False).tolist()]
+    if values.dtype.kind in "mM":
+        values = pd.Index(values)  # NumPy would list some dates as integers.
+    return codes, [plain(value) for value in values.tolist()]
 
 
 def natural_order(values: list[Any]) -> list[int]:

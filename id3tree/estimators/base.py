@@ -18,7 +18,7 @@ from id3tree.estimators.views import TreeViews
 from id3tree.learning import learn, reduced_error
 from id3tree.learning.predict import Prediction
 from id3tree.schema import Schema
-from id3tree.settings import Settings
+from id3tree.settings import OPTIONS, Settings
 from id3tree.tree import Tree
 
 
@@ -52,11 +52,8 @@ class TreeClassifier(TreeViews, ClassifierMixin, TableEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn a tree. A row of weight 3 counts as three rows."""
-        options = self.get_params(deep=False)
-        n_jobs = options.pop("n_jobs")
         # The tree keeps its settings, which later changes to a list or a dict must not reach.
-        for name in ("class_weight", "categorical_features"):
-            options[name] = copy.copy(options[name])
+        options = {name: copy.copy(value) for name, value in vars(self).items() if name in OPTIONS}
         settings = Settings.of(self._learner, **options)
         if isinstance(y, np.ndarray) and y.shape[1:] == (1,):
             message = "A column-vector y was passed when a 1d array was expected. Use y.ravel()."
@@ -67,7 +64,7 @@ class TreeClassifier(TreeViews, ClassifierMixin, TableEstimator):
             sample_weight,
             categorical_features=settings.categorical_features,
             identifiers=settings.identifiers,
-            n_jobs=n_jobs,
+            n_jobs=self.n_jobs,
         )
         if ignored := table.schema.ignored:
             warnings.warn(
@@ -75,7 +72,7 @@ class TreeClassifier(TreeViews, ClassifierMixin, TableEstimator):
                 "Pass identifiers='keep' to use it anyway.",
                 stacklevel=2,
             )
-        return self._adopt(learn(table, settings, n_jobs))
+        return self._adopt(learn(table, settings, self.n_jobs))
 
     def predict(self, X: Any) -> Array:
         """The class of each row."""

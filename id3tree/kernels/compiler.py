@@ -8,10 +8,12 @@ import hashlib
 import inspect
 import os
 import pkgutil
+import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from types import FunctionType
@@ -41,9 +43,10 @@ def kernel(function: F) -> F:
 def helper(function: F) -> F:
     """Mark a function that kernels call, and that makes no arrays.
 
-    It is compiled without reference counting, which would cost more than most helpers do.
+    It is compiled into its callers, and without reference counting: a call or a count would cost
+    more than most helpers do.
     """
-    _helpers.append((function, {"_nrt": False}))
+    _helpers.append((function, {"_nrt": False, "forceinline": True}))
     return function
 
 
@@ -53,12 +56,15 @@ def allocating_helper(function: F) -> F:
     return function
 
 
+def count_ones(bits: int) -> int:
+    """The bits that are set. numba lacks this, so `_twins` gives it the processor's instruction."""
+    return bits.bit_count()
+
+
 def is_cached() -> bool:
     """Whether an earlier run left the compiled kernels on disk."""
-    with _lock:
-        twins = _twins().values()
-    folder = next(iter(twins)).stats.cache_path
-    return bool(folder) and len(list(Path(folder).glob(f"*{_version()}*.nbi"))) >= len(twins)
+    folder = _cache_folder()
+    return len(list(Path(folder).glob(f"*{_version()}*.nbi")) if folder else []) >= len(_twins())
 
 
 def compile_kernels() -> None:
@@ -66,41 +72,81 @@ def compile_kernels() -> None:
     with _lock:
         if compiled:
             return
-        if not is_cached():
+        if is_cached():
+            _compile(_twins())
+        else:
             print(
                 "id3tree: compiling its inner loops for large data. This takes about 15 seconds, "
                 "once; later runs reuse the result.",
                 file=sys.stderr,
             )
-        for function, twin in _twins().items():
-            if not twin.signatures:
-                hints = get_type_hints(function, include_extras=True)
-                parameters = inspect.signature(function).parameters
-                twin.compile(tuple(_numba_type(hints[name]) for name in parameters))
-                twin.disable_compile()
+            with _second_process():
+                _compile(_twins())
         compiled.update(_twins())
+
+
+def _compile(kernels: Iterable[Function]) -> None:
+    for function in kernels:
+        twin = _twins()[function]
+        if not twin.signatures:
+            hints = get_type_hints(function, include_extras=True)
+            parameters = inspect.signature(function).parameters
+            twin.compile(tuple(_numba_type(hints[name]) for name in parameters))
+            twin.disable_compile()
+
+
+@contextmanager
+def _second_process() -> Iterator[None]:
+    """numba compiles on one core. Another fills the cache from the far end of the list."""
+    # In a program that embeds Python, the executable is that program.
+    if not (_cache_folder() and Path(sys.executable or "").name.lower().startswith("python")):
+        yield
+        return
+    code = f"import {__name__} as here; here._compile(reversed(here._twins()))"
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    nowhere = subprocess.DEVNULL
+    with subprocess.Popen(
+        [sys.executable, "-P", "-c", code], env=environment, stdout=nowhere, stderr=nowhere
+    ) as process:
+        try:
+            yield
+        finally:
+            process.kill()
+
+
+def _cache_folder() -> str | None:
+    with _lock:
+        return next(iter(_twins().values())).stats.cache_path
 
 
 @cache
 def _twins() -> dict[Function, Any]:
     import numba
-    from numba.extending import register_jitable
+    from numba.extending import intrinsic, overload, register_jitable
 
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         import_module(f"{__package__}.{module.name}")
     for function, options in _helpers:
         register_jitable(error_model="numpy", **options)(function)
 
+    def population(_context: Any, bits: Any) -> Any:
+        return bits(bits), lambda _context, builder, _signature, args: builder.ctpop(args[0])
+
+    instruction = intrinsic(population)
+    overload(count_ones)(lambda bits: lambda bits: instruction(bits))
+
     twins = {}
-    for function in _kernels:
+    # The largest come first. They share most of their helpers, so one process should take them.
+    for function in sorted(_kernels, key=lambda function: -function.__code__.co_argcount):
         # numba names a cache file after the function, and notices changes to that function's file
         # alone. With the version in the name, a change to any helper is noticed too.
         copy = FunctionType(function.__code__, function.__globals__, function.__name__)
         copy.__qualname__ = f"{function.__name__}_{_version()}"
+        jit = partial(numba.njit, copy, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
         try:
-            twins[function] = numba.njit(copy, nogil=True, error_model="numpy", cache=True)
+            twins[function] = jit(cache=True)
         except RuntimeError:  # No folder is writable.
-            twins[function] = numba.njit(copy, nogil=True, error_model="numpy")
+            twins[function] = jit()
     return twins
 
 

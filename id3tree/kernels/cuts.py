@@ -16,6 +16,8 @@ from id3tree.records import STOP
 
 # The rows of the scratch table. The counts below each block start at BELOW.
 LEFT, RIGHT, MISSING, TOTAL, LEFT_TERMS, RIGHT_TERMS, BELOW = range(7)
+# A difference in gain that no chain of ties can bridge.
+CLEARLY = 1e-6
 
 
 @helper
@@ -33,8 +35,15 @@ def most_blocks(n_cases: int) -> int:
 
 @helper
 def score_number(
-    entries: Longs, cases: Cases, rules: Rules, work: FloatGrid, floors: Floats, score: Record
+    entries: Longs,
+    cases: Cases,
+    rules: Rules,
+    to_beat: float,
+    work: FloatGrid,
+    floors: Floats,
+    score: Record,
 ) -> None:
+    """Score the best cut, unless its gain falls clearly short of `to_beat`."""
     known = count_known(entries)
     usable = known if rules.fractional else len(entries)
     if usable == 0 or rank_of(entries[0]) == rank_of(entries[usable - 1]):
@@ -56,7 +65,13 @@ def score_number(
     for label in range(n_classes):
         work[TOTAL, label] = work[BELOW + n_blocks, label] + has_sides * work[MISSING, label]
     least = least_side(size_of(work[TOTAL]), rules)
-    tie = rules.tie * mass_of(work[TOTAL], rules.class_weight)
+    total = mass_of(work[TOTAL], rules.class_weight)
+    tie, ceiling = rules.tie * total, math.inf
+    if to_beat > CLEARLY:
+        terms = 0.0
+        for label in range(n_classes):
+            terms += term(work[TOTAL, label] * rules.class_weight[label], False)
+        ceiling = disorder(total, terms, False) - (to_beat - CLEARLY) * total
 
     # Try the missing cases on the left, if there are any to place, and then on the right.
     best_cost, best_cut, best_side = math.inf, 0, 1
@@ -69,7 +84,7 @@ def score_number(
         if rules.charge > 0:
             score["n_tried"] = max(score["n_tried"], _count_cuts(searched, first, last))
         cost, cut = _cheapest(
-            searched, first, last, step, side == 0, cases, rules, work, floors, tie
+            searched, first, last, step, side == 0, cases, rules, work, floors, ceiling, tie
         )
         if cut > 0 and _beats(cost, cut, best_cost, best_cut, tie):
             best_cost, best_cut, best_side = cost, cut, side
@@ -148,9 +163,10 @@ def _cheapest(
     rules: Rules,
     work: FloatGrid,
     floors: Floats,
+    ceiling: float,
     tie: float,
 ) -> tuple[float, int]:
-    """The cheapest cut from `first` to `last`, and its cost. The cut is 0 if there is none."""
+    """The cheapest cut from `first` to `last`, and its cost; 0 if none is under `ceiling`."""
     first_block, last_block = (first - 1) // step, (last - 1) // step
     likeliest, lowest = first_block, math.inf
     for block in range(first_block, last_block + 1):
@@ -164,7 +180,7 @@ def _cheapest(
                 likeliest, lowest = block, estimate
 
     # The likeliest block goes first, since a good cut found early rules out the most.
-    best_cost, best_cut = math.inf, 0
+    best_cost, best_cut = ceiling, 0
     for turn in range(first_block - 1, last_block + 1):
         block = likeliest if turn < first_block else turn
         if floors[block] < best_cost + 2 * tie:
@@ -214,32 +230,31 @@ def _search(
 ) -> tuple[float, int]:
     """Move the cases to the left one by one, and cost each cut between two different values."""
     gini, class_weight = rules.gini, rules.class_weight
-    left = right = left_terms = right_terms = 0.0
-    for label in range(len(class_weight)):
-        work[RIGHT, label] = (work[TOTAL, label] - work[LEFT, label]) * class_weight[label]
-        work[LEFT, label] *= class_weight[label]
-        work[LEFT_TERMS, label] = term(work[LEFT, label], gini)
-        work[RIGHT_TERMS, label] = term(work[RIGHT, label], gini)
-        left += work[LEFT, label]
-        right += work[RIGHT, label]
-        left_terms += work[LEFT_TERMS, label]
-        right_terms += work[RIGHT_TERMS, label]
+    n_classes, left, total = len(class_weight), 0.0, mass_of(work[TOTAL], class_weight)
+    left_terms = right_terms = 0.0
+    for label in range(n_classes):
+        work[LEFT_TERMS, label] = work[RIGHT_TERMS, label] = 0.0
+        left += work[LEFT, label] * class_weight[label]
 
-    best_cost, best_cut = math.inf, 0
+    best_cost, best_cut, n_moved = math.inf, 0, n_classes
     for i in range(len(entries) - 1):
-        entry = entries[i]
-        label = label_of(entry)
-        mass = weight_of(entry, cases) * class_weight[label]
-        left += mass
-        right -= mass
-        on_left, on_right = work[LEFT, label] + mass, work[RIGHT, label] - mass
-        left_term, right_term = term(on_left, gini), term(on_right, gini)
-        left_terms += left_term - work[LEFT_TERMS, label]
-        right_terms += right_term - work[RIGHT_TERMS, label]
-        work[LEFT, label], work[RIGHT, label] = on_left, on_right
-        work[LEFT_TERMS, label], work[RIGHT_TERMS, label] = left_term, right_term
-        if i + 1 >= first and rank_of(entry) != rank_of(entries[i + 1]):
-            cost = disorder(left, left_terms, gini) + disorder(right, right_terms, gini)
-            if cost < best_cost - tie:
-                best_cost, best_cut = cost, i + 1
+        label, weight = label_of(entries[i]), weight_of(entries[i], cases)
+        work[LEFT, label] += weight
+        left += weight * class_weight[label]
+        n_moved += 1
+        if i + 1 < first or rank_of(entries[i]) == rank_of(entries[i + 1]):
+            continue
+        # Renew the terms of the cases that moved since the last cut, or of all classes if fewer.
+        for j in range(min(n_moved, n_classes)):
+            label = label_of(entries[i - j]) if n_moved < n_classes else j
+            on_left = work[LEFT, label] * class_weight[label]
+            left_term = term(on_left, gini)
+            right_term = term(work[TOTAL, label] * class_weight[label] - on_left, gini)
+            left_terms += left_term - work[LEFT_TERMS, label]
+            right_terms += right_term - work[RIGHT_TERMS, label]
+            work[LEFT_TERMS, label], work[RIGHT_TERMS, label] = left_term, right_term
+        n_moved = 0
+        cost = disorder(left, left_terms, gini) + disorder(total - left, right_terms, gini)
+        if cost < best_cost - tie:
+            best_cost, best_cut = cost, i + 1
     return best_cost, best_cut

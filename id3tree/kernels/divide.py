@@ -8,7 +8,7 @@ from id3tree.arrays import Ints, Longs, Record
 from id3tree.kernels.categories import Tally, is_pooled, new_tally, score_category
 from id3tree.kernels.compiler import allocating_helper, helper, kernel
 from id3tree.kernels.criteria import size_of
-from id3tree.kernels.entries import POSITION_MASK, count_known, position_of
+from id3tree.kernels.entries import count_known, position_of
 from id3tree.kernels.route import branch_of
 from id3tree.kernels.state import NUMBER, ORDERED, SCORE, Cases, Columns, Draft, Rules
 from id3tree.records import OTHER, SHARED, STOP, TIE
@@ -196,76 +196,3 @@ def _move_cases(
             target.rows[place], target.labels[place] = rows[i], labels[i]
             target.weights[place] = weight * (sizes[branch] / known)
             counts[branch, labels[i]] += target.weights[place]
-
-
-@kernel
-def move_entries(
-    draft: Draft, nodes: Longs, source: Cases, target: Cases, moves: Moves, part: int, n_parts: int
-) -> None:
-    """Deal each node's sorted entries out to its children, which keeps them sorted."""
-    most_cases = most_branches = 0
-    for node in nodes:
-        split, span = draft.splits[node], draft.spans[node]
-        start = draft.spans[split["first_child"]]["start"]
-        stop = draft.spans[split["first_child"] + split["n_children"] - 1]["stop"]
-        most_cases = max(most_cases, stop - start)
-        most_branches = max(most_branches, span["n_branches"])
-    spare, cursors = np.empty(most_cases + 1, np.int64), np.empty(most_branches, np.int64)
-
-    offset = 0
-    for node in nodes:
-        span, first = draft.spans[node], draft.splits[node]["first_child"]
-        children = draft.spans[first : first + span["n_branches"]]
-        start, stop = span["start"], span["stop"]
-        branches, places = moves.branches[offset:], moves.places[offset:]
-        for slot in range(part, len(source.entries), n_parts):
-            entries = source.entries[slot, start:stop]
-            dealt = target.entries[slot, children[0]["start"] : children[-1]["stop"]]
-            if len(children) == 2 and span["n_shared"] == 0:
-                _deal_in_two(entries, start, places, children[1]["start"], spare, dealt)
-            else:
-                _deal(entries, start, branches, places, children, cursors, spare, dealt)
-        offset += stop - start
-
-
-@helper
-def _deal_in_two(
-    entries: Longs, start: int, places: Ints, middle: int, spare: Longs, dealt: Longs
-) -> None:
-    """The usual case. It writes each entry both ways, as a guess would be wrong half the time."""
-    n_left = n_right = 0
-    for i in range(len(entries)):
-        place = places[np.uint32(position_of(entries[i]) - start)]
-        entry = (entries[i] & ~POSITION_MASK) | int(place)
-        dealt[np.uint32(n_left)] = spare[np.uint32(n_right)] = entry
-        n_left += int(place < middle)
-        n_right = i + 1 - n_left
-    right = dealt[n_left:]
-    for i in range(n_right):
-        right[i] = spare[i]
-
-
-@helper
-def _deal(
-    entries: Longs,
-    start: int,
-    branches: Ints,
-    places: Ints,
-    children: Record,
-    cursors: Longs,
-    spare: Longs,
-    dealt: Longs,
-) -> None:
-    for branch in range(len(children)):
-        cursors[branch] = children[branch]["start"] - children[0]["start"]
-    for i in range(len(entries)):
-        case, bare = position_of(entries[i]) - start, entries[i] & ~POSITION_MASK
-        if branches[case] != SHARED:
-            spare[cursors[branches[case]]] = bare | int(places[case])
-            cursors[branches[case]] += 1
-            continue
-        for branch in range(len(children)):
-            spare[cursors[branch]] = bare | int(children[branch]["stop"] + places[case])
-            cursors[branch] += 1
-    for i in range(len(dealt)):
-        dealt[i] = spare[i]

@@ -35,7 +35,7 @@ def rank_of(entry: int) -> int:
 
 @helper
 def weight_of(entry: int, cases: Cases) -> float:
-    return 1.0 if cases.unweighted else cases.weights[position_of(entry)]
+    return 1.0 if cases.unweighted else cases.weights[np.uint32(position_of(entry))]
 
 
 @helper
@@ -57,6 +57,15 @@ def tally(entries: Longs, cases: Cases, counts: Floats) -> None:
             ones += label_of(entries[i])
         counts[0] += len(entries) - ones
         counts[1] += ones
+    elif len(counts) == 2:
+        # Sums that stay in registers need not wait for the one before to reach memory.
+        first = second = 0.0
+        for i in range(len(entries)):
+            weight, label = weight_of(entries[i], cases), label_of(entries[i])
+            first += weight * (1 - label)
+            second += weight * label
+        counts[0] += first
+        counts[1] += second
     else:
         for i in range(len(entries)):
             counts[label_of(entries[i])] += weight_of(entries[i], cases)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from id3tree.arrays import Longs
+from id3tree.arrays import Floats, Longs
 from id3tree.kernels.categories import new_tally, score_category
-from id3tree.kernels.compiler import kernel
+from id3tree.kernels.compiler import helper, kernel
 from id3tree.kernels.criteria import enough, mass_of, size_of
 from id3tree.kernels.cuts import BELOW, most_blocks, score_number
 from id3tree.kernels.state import NUMBER, UNUSED, Cases, Columns, Draft, Rules, Scores
@@ -49,7 +49,11 @@ def score_columns(
     part: int,
     n_parts: int,
 ) -> None:
-    """Fill `scores[column, i]` with the best split that the column offers `nodes[i]`."""
+    """Fill `scores[column, i]` with the best split that the column offers `nodes[i]`.
+
+    Choosing looks at the winner, the runner-up and any twins. So the search of a column of numbers
+    is given up, and its score left blank, once it is sure not to be among those leaders.
+    """
     n_classes = len(rules.class_weight)
     most_cases = 0
     for node in nodes:
@@ -57,6 +61,13 @@ def score_columns(
     work = np.empty((BELOW + most_blocks(most_cases) + 1, n_classes))
     floors = np.empty(len(work))
     tally = new_tally(columns, most_cases, n_classes)
+    n_leaders = 2
+    for breadth in rules.breadth:
+        n_leaders = max(n_leaders, breadth)
+    leaders = np.empty((len(nodes), n_leaders))
+    for i in range(len(nodes)):
+        for place in range(n_leaders):
+            leaders[i, place] = -np.inf
 
     for feature in range(part, len(columns.info), n_parts):
         column = columns.info[feature]
@@ -64,7 +75,16 @@ def score_columns(
             span, score = draft.spans[nodes[i]], scores[feature, i]
             if column["kind"] == NUMBER:
                 entries = cases.entries[column["slot"], span["start"] : span["stop"]]
-                score_number(entries, cases, rules, work, floors, score)
+                score_number(entries, cases, rules, leaders[i, -1], work, floors, score)
             elif column["kind"] != UNUSED:
                 codes = columns.codes[column["slot"]]
                 score_category(column, codes, span, cases, rules, tally, score)
+            if score["n_branches"] > 0 and not rules.score_all:
+                _rank_among(leaders[i], score["merit"])
+
+
+@helper
+def _rank_among(leaders: Floats, merit: float) -> None:
+    """Keep the highest merits, from the first to the last."""
+    for place in range(len(leaders)):
+        leaders[place], merit = max(leaders[place], merit), min(leaders[place], merit)

@@ -94,5 +94,6 @@ class Rules(NamedTuple):
     max_side: float  # C4.5 asks more than `min_size` of each side of a threshold, up to this
     min_gain: float
     max_depth: int
+    score_all: bool  # even the columns that are sure to lose
     tie: float
     breadth: Ints  # how many columns to try at each of the top levels

@@ -113,10 +113,13 @@ class _Pruner:
         if moved:
             self.counts[first : first + len(groups.counts)] = groups.counts
             self._rescore(node, groups.known)
+        if len(groups.rows) == len(rows):
+            # No row was shared, so the children can lie in their parent's memory.
+            rows[:], weights[:] = groups.rows, groups.weights
+        else:
+            rows, weights = groups.rows, groups.weights
         parts = map(slice, starts, starts[1:])
-        return [
-            (first + i, groups.rows[part], groups.weights[part]) for i, part in enumerate(parts)
-        ]
+        return [(first + i, rows[part], weights[part]) for i, part in enumerate(parts)]
 
     def _rescore(self, node: int, known: FloatGrid) -> None:
         score, note = np.zeros(1, SCORE)[0], self.notes[node]

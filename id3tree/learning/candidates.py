@@ -19,7 +19,7 @@ class Candidates:
 
     def __init__(self, job: Job, rows: Ints | None = None, weights: Floats | None = None) -> None:
         self.job, self.cases = job, job.cases(rows, weights)
-        growth = Growth(job, self.cases, job.rules)
+        growth = Growth(job, self.cases, job.rules._replace(score_all=True))
         growth.stop(range(1))
         self._grid = growth.score(np.zeros(1, np.int64))
         mark_eligible(self._grid, 0, job.columns, job.rules)

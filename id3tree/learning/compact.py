@@ -11,7 +11,7 @@ import numpy as np
 from id3tree.arrays import Floats
 from id3tree.learning.folds import DistinctRows
 from id3tree.learning.job import Job
-from id3tree.learning.overgrown import Overgrown
+from id3tree.learning.overgrown import Curve, Overgrown
 from id3tree.records import TIE
 from id3tree.tree import Sizing, Tree
 
@@ -36,20 +36,28 @@ DOMINANT = 0.75
 
 
 def learn_compact(job: Job) -> Tree:
+    objectives = _objectives(job)
     distinct = DistinctRows(job.table, job.engine)
     n_rows = len(distinct.all.rows)
-    whole = Overgrown(job, distinct.all, breadth=_breadth(job, n_rows))
     folds = [
-        Overgrown(job, training, held_out)
+        Overgrown(job, training, held_out).curves(objectives)
         for repeat in range(2 if n_rows <= FEW_ROWS else 1)
         for training, held_out in distinct.folds(N_FOLDS, repeat)
     ]
-    objective = job.settings.objective
-    tree = _sized(job, whole, folds, "accuracy" if objective == "auto" else objective)
-    if objective == "auto" and len(tree) == 1 and tree.shares[0].max() >= DOMINANT:
-        by_risk = _sized(job, whole, folds, "log_loss", rare_class=True)
+    whole = Overgrown(job, distinct.all, breadth=_breadth(job, n_rows))
+    tree = _sized(job, whole, [fold[0] for fold in folds], objectives[0])
+    if len(tree) == 1 and len(objectives) > 1:
+        by_risk = _sized(job, whole, [fold[1] for fold in folds], objectives[1], rare_class=True)
         return by_risk if len(by_risk) > 1 else tree
     return tree
+
+
+def _objectives(job: Job) -> list[str]:
+    """What to size the tree for and, if that may leave a bare leaf on a rare class, what next."""
+    if job.settings.objective != "auto":
+        return [job.settings.objective]
+    masses = job.table.totals * job.rules.class_weight
+    return ["accuracy", "log_loss"] if masses.max() >= DOMINANT * masses.sum() else ["accuracy"]
 
 
 def _breadth(job: Job, n_rows: int) -> tuple[int, ...]:
@@ -61,17 +69,16 @@ def _breadth(job: Job, n_rows: int) -> tuple[int, ...]:
 
 
 def _sized(
-    job: Job, whole: Overgrown, folds: list[Overgrown], objective: str, rare_class: bool = False
+    job: Job, whole: Overgrown, folds: list[Curve], objective: str, rare_class: bool = False
 ) -> Tree:
     subtrees = whole.subtrees(objective)
-    prices = _prices(subtrees.losses[0])
-    n_leaves = subtrees.best_sizes(prices)
-    training = subtrees.losses[n_leaves - 1] / whole.n_rows
+    prices = _prices(subtrees.curve.losses[0])
+    n_leaves = subtrees.curve.best_sizes(prices)
+    training = subtrees.curve.losses[n_leaves - 1] / whole.n_rows
 
     held_out = np.zeros(len(prices))
     for fold in folds:
-        theirs = fold.subtrees(objective)
-        held_out += theirs.held_out[theirs.best_sizes(prices * fold.n_rows / whole.n_rows) - 1]
+        held_out += fold.held_out[fold.best_sizes(prices * fold.n_rows / whole.n_rows) - 1]
     held_out = held_out / sum(fold.n_held_out for fold in folds) if folds else training
 
     # A budget has already said how small is small enough.

@@ -29,23 +29,27 @@ class DistinctRows:
         )
         self.all = Weighted(rows.astype(np.int32), np.bincount(copy_of, table.weights))
         self._hashes: Hashes = hashes
-        self._labels = table.labels[rows]
+        self._labels = table.labels[rows].astype(np.int16)
         self._people = np.bincount(copy_of, np.maximum(np.rint(table.weights / table.unit), 1))
 
     def folds(self, n_folds: int, repeat: int = 0) -> Iterator[tuple[Weighted, Weighted]]:
         """The rows to learn from and the rows to test on, for each fold that has both."""
-        shuffled = np.argsort(self._hashes * np.uint64(pow(0x2545F4914F6CDD1D, repeat, 2**64)))
-        order = shuffled[np.argsort(self._labels[shuffled].astype(np.int16), kind="stable")]
-        rows, weights, people = self.all.rows[order], self.all.weights[order], self._people[order]
-        # Deal the people out like cards, class after class.
+        order = np.argsort(self._hashes * np.uint64(pow(0x2545F4914F6CDD1D, repeat, 2**64)))
+        order = order[np.argsort(self._labels[order], kind="stable")].astype(np.int32)
+        for fold in range(n_folds):
+            training, held_out = self._deal(order, fold, n_folds)
+            if len(training.rows) and len(held_out.rows):
+                yield training, held_out
+
+    def _deal(self, order: Ints, fold: int, n_folds: int) -> tuple[Weighted, Weighted]:
+        """Deal the people out like cards, class after class, and hold out one hand."""
+        rows, people = self.all.rows[order], self._people[order]
         odd = people % n_folds
         first_seat = np.cumsum(odd) - odd
-        for fold in range(n_folds):
-            held = people // n_folds + ((fold - first_seat) % n_folds < odd)
-            learn, test = held < people, held > 0
-            if learn.any() and test.any():
-                each = weights / people
-                yield (
-                    Weighted(rows[learn], (each * (people - held))[learn]),
-                    Weighted(rows[test], (each * held)[test]),
-                )
+        held = people // n_folds + ((fold - first_seat) % n_folds < odd)
+        each = self.all.weights[order] / people
+        learn, test = held < people, held > 0
+        return (
+            Weighted(rows[learn], (each * (people - held))[learn]),
+            Weighted(rows[test], (each * held)[test]),
+        )

@@ -5,7 +5,8 @@ import numpy as np
 from id3tree import limits
 from id3tree.arrays import Array, Longs
 from id3tree.kernels.choose import choose_splits, spend_budget, undivided
-from id3tree.kernels.divide import Moves, divide_nodes, move_entries
+from id3tree.kernels.deal import deal_entries
+from id3tree.kernels.divide import Moves, divide_nodes
 from id3tree.kernels.score import score_columns, still_open
 from id3tree.kernels.state import SCORE, SPAN, Cases, Draft, Rules, Scores
 from id3tree.learning.job import Job
@@ -96,7 +97,7 @@ class Growth:
         )
         if work := n_cases * len(source.entries):
             self.engine.spread(
-                work, move_entries, self.draft, nodes, source, self.cases, self.moves
+                work, deal_entries, self.draft, nodes, source, self.cases, self.moves
             )
         return range(first_child, self.n_nodes)
 

@@ -87,6 +87,7 @@ def _rules(table: Table, settings: Settings) -> Rules:
         max_depth=int(
             min(limits.MAX_DEPTH + 1, np.inf if settings.max_depth is None else settings.max_depth)
         ),
+        score_all=settings.criterion in ("gini", "gain_ratio"),
         tie=C45_TIE if c45 else TIE,
         breadth=np.zeros(0, np.int32),
     )

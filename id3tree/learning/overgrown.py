@@ -1,5 +1,7 @@
 """A two-way tree that was grown too large on purpose, and the best subtree of each size in it."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from id3tree.arrays import FloatGrid, Floats, Longs, Record
@@ -16,6 +18,24 @@ from id3tree.tree import Tree, class_shares, winners
 
 # Without a budget, the compact learner considers trees of up to this many leaves.
 MOST_LEAVES = 2_000
+
+
+class Curve(NamedTuple):
+    """`losses[n - 1]` is the training loss of the best subtree with n leaves.
+
+    `held_out[n - 1]` is that same subtree's loss on the held-out rows.
+    """
+
+    losses: Floats
+    held_out: Floats
+    n_rows: float
+    n_held_out: float
+
+    def best_sizes(self, prices: Floats) -> Longs:
+        """For each price of a leaf, the number of leaves at which loss and price are least."""
+        totals = self.losses + np.outer(prices, np.arange(len(self.losses)))
+        least = totals.min(axis=1, keepdims=True)
+        return 1 + np.argmax(totals <= least + TIE * self.n_rows, axis=1)
 
 
 class Overgrown:
@@ -52,6 +72,10 @@ class Overgrown:
         losses = -(masses * np.log2(shares)).sum(axis=1)
         return Subtrees(self, losses, -(held_out * np.log2(shares)).sum(axis=1))
 
+    def curves(self, objectives: list[str]) -> list[Curve]:
+        """All that cross-validation needs of a fold, so that its tree need not be kept."""
+        return [self.subtrees(objective).curve for objective in objectives]
+
     def _visits(self, held_out: Weighted | None) -> FloatGrid:
         splits, table, counts = self.draft.splits, self.job.table, np.zeros_like(self._masses)
         if held_out is None:
@@ -69,14 +93,10 @@ class Overgrown:
 
 
 class Subtrees:
-    """`losses[n - 1]` is the training loss of the best subtree with n leaves.
-
-    `held_out[n - 1]` is that same subtree's loss on the held-out rows.
-    """
+    """The best subtree of each size, under one objective."""
 
     def __init__(self, source: Overgrown, leaf_losses: Floats, leaf_held_out: Floats) -> None:
         self._source = source
-        self._tie = TIE * source.n_rows
         self._best = source.job.engine.run(
             best_subtrees,
             source.draft.splits,
@@ -84,15 +104,11 @@ class Subtrees:
             leaf_losses,
             leaf_held_out,
             source.most_leaves,
-            self._tie,
+            TIE * source.n_rows,
         )
-        self.losses = self._curve(0)
-        self.held_out = self._best.held_out[: len(self.losses)]
-
-    def best_sizes(self, prices: Floats) -> Longs:
-        """For each price of a leaf, the number of leaves at which loss and price are least."""
-        totals = self.losses + np.outer(prices, np.arange(len(self.losses)))
-        return 1 + np.argmax(totals <= totals.min(axis=1, keepdims=True) + self._tie, axis=1)
+        losses = self._losses(0).copy()
+        held_out = self._best.held_out[: len(losses)].copy()
+        self.curve = Curve(losses, held_out, source.n_rows, source.n_held_out)
 
     def tree(self, n_leaves: int) -> Tree:
         """The best subtree of this size, with notes on what it was preferred to."""
@@ -115,20 +131,23 @@ class Subtrees:
             stack += [(child, left), (child + 1, size - left)]
         return finish(self._source.job, new)
 
-    def _curve(self, node: int) -> Floats:
+    def _losses(self, node: int) -> Floats:
         return self._best.losses[self._best.starts[node] : self._best.starts[node + 1]]
 
     def _greedy_loss(self, node: int, size: int) -> float:
         """The least loss with at most `size` leaves, under the column that scored highest."""
         child = self._source.draft.splits[node]["first_child"]
-        left, right = self._curve(child)[: size - 1], np.minimum.accumulate(self._curve(child + 1))
+        left, right = (
+            self._losses(child)[: size - 1],
+            np.minimum.accumulate(self._losses(child + 1)),
+        )
         return float(
             np.min(left + right[np.minimum(size - 2 - np.arange(len(left)), len(right) - 1)])
         )
 
     def _note_removal(self, node: int, note: Record) -> None:
         """Note the subtree that came nearest to paying its way here."""
-        curve, splits = self._curve(node), self._source.draft.splits
+        curve, splits = self._losses(node), self._source.draft.splits
         if len(curve) > 1:
             extra = 1 + np.argmax((curve[0] - curve[1:]) / np.arange(1, len(curve)))
             note["outcome"], note["removed_leaves"] = SIZED, extra + 1
