@@ -82,35 +82,31 @@ def _as_dates(column: Column, complaint: str) -> Any:
 
 def _plain(column: Column, marks: Marks, *types: Any) -> Array | None:
     """A column as programs write it needs only a cast, which spares finding its distinct values."""
-    head = _without_gaps(column.cells[:100], column)
-    cells = None
     for kind in types:
         if kind == pa.float64() and not marks.point_is_decimal:
             continue
         try:
-            head.cast(kind)  # A cast that fails is slow, so let it fail early.
-            cells = _without_gaps(column.cells, column) if cells is None else cells
-            result = np.array(cells.cast(kind))
+            # A cast that fails is slow, so let it fail early.
+            column.without_gaps(column.cells[:100]).cast(kind)
+            cells = column.without_gaps(column.cells)
+            result = np.asarray(cells.cast(kind))
         except pa.ArrowInvalid:
             continue
-        if kind == pa.timestamp("us"):
-            return result
-        if _casts_lose_something(cells, result):
+        if kind != pa.timestamp("us") and _casts_lose_something(cells, result):
             return None
-        return result if result.dtype == np.int64 else numbers.narrowed(result)
+        result = np.require(result, requirements="W")
+        return numbers.narrowed(result) if kind == pa.float64() else result
     return None
-
-
-def _without_gaps(cells: Strings, column: Column) -> Strings:
-    is_gap = pc.is_in(cells, pa.array(column.gap_markers, pa.string()))
-    return pc.if_else(is_gap, None, cells) if pc.any(is_gap).as_py() else cells
 
 
 def _casts_lose_something(cells: Strings, result: Array) -> bool:
     """Arrow reads 007, 0x1F and nan as numbers, and rounds long identifiers."""
-    if result.dtype != np.int64 and (
-        np.isnan(result).sum() > cells.null_count or (abs(result) > numbers.LARGEST_EXACT).any()
-    ):
-        return True
-    # In the order of text, 0 and 0.5 come before "00", and 007 and 0x1F after it.
+    if result.dtype != np.int64:
+        if np.count_nonzero(np.isnan(result)) > cells.null_count:
+            return True
+        is_whole = result == np.floor(result)
+        if (abs(result[is_whole]) > numbers.LARGEST_EXACT).any():
+            return True
+        cells = cells.filter(is_whole)
+    # In the order of text, 0 and 0.0 come before "00", and 007 and 0x1F after it.
     return (pc.max(cells.filter(pc.starts_with(cells, "0"))).as_py() or "") >= "00"

@@ -110,8 +110,10 @@ def check_one_currency(column: Column) -> None:
 
 def narrowed(numbers: Array) -> Array:
     """Whole numbers as integers, whether the file wrote 3 or 3.0."""
-    is_whole = (numbers == np.floor(numbers)).all() and (abs(numbers) <= LARGEST_EXACT).all()
-    return numbers.astype(np.int64) if is_whole else numbers
+    for part in (numbers[:100], numbers):  # The first few usually settle it.
+        if not ((part == np.floor(part)).all() and (abs(part) <= LARGEST_EXACT).all()):
+            return numbers
+    return numbers.astype(np.int64)
 
 
 def _fits(column: Column) -> dict[str, Array]:
