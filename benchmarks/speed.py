@@ -221,10 +221,7 @@ def scale():
     small = X[:MILLION].copy(), y[:MILLION]
     model = ID3Classifier(max_leaf_nodes=64)
     one, ten = seconds(partial(model.fit, *small)), seconds(partial(model.fit, X, y))
-    print(
-        f"Ten million rows take {ten:.2f} s, {ten / one:.1f} times as long as one million (target "
-        "13)"
-    )
+    print(f"Ten million rows: {ten:.2f} s, {ten / one:.1f} times one million's (target 13)")
     for learner in (model, ID3Classifier(), C45Classifier(), CompactTreeClassifier()):
         tracemalloc.start()
         learner.fit(*small)

@@ -24,10 +24,8 @@ def right(model, table):
 model = ID3Classifier().fit(X, y)
 print(f"\n{model.root_.feature} gains most, so it is the root. Each branch then chooses again.\n")
 print(model.to_text())
-print(
-    f"\nThe tree has {model.get_n_leaves()} leaves and gets {right(model, X):,} of {len(y):,} "
-    "right."
-)
+print(f"\nThe tree has {model.get_n_leaves()} leaves", end=" ")
+print(f"and gets {right(model, X):,} of {len(y):,} right.")
 model.draw("titanic.svg")
 print("Its picture is in titanic.svg.")
 

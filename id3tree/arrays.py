@@ -29,3 +29,12 @@ UserFloats = Annotated[Array, Form(np.float64, readonly=True)]
 
 # One element of a structured array.
 Record = Any
+
+
+def top(values: Array, most: int) -> Array:
+    """The places of the `most` greatest values, in their own order.
+
+    >>> top(np.array([5, 1, 9, 5]), 2).tolist()
+    [0, 2]
+    """
+    return np.sort(np.argsort(-values, kind="stable")[:most])

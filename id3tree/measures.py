@@ -171,7 +171,6 @@ def _refuse_measurements(column: Column) -> None:
     if len(values) > MOST_CODES or (values != np.floor(values)).any():
         raise ValueError(
             "`given` looks like measurements, and a group for each different number would "
-            "overstate "
-            "the gain. Use gain_table, which finds the best threshold, or give it a categorical "
-            "dtype."
+            "overstate the gain. Use gain_table, which finds the best threshold, or give it a "
+            "categorical dtype."
         )

@@ -13,7 +13,8 @@ from id3tree.data.table import make_table
 from id3tree.learning.candidates import Candidates
 from id3tree.learning.job import Job
 from id3tree.settings import Settings
-from id3tree.views.charts import profile, save_gains
+from id3tree.views.charts import save_gains
+from id3tree.views.profiles import profile
 
 matplotlib.use("agg")
 
@@ -123,3 +124,9 @@ def test_bad_input_is_named(tmp_path):
         plot_gains(X)
     with pytest.raises(ValueError, match=r"\.svg, \.png"):
         save_gains(gain_table(X, y), tmp_path / "gains.txt")
+
+
+def test_numbers_too_large_for_an_axis_are_named():
+    X = pd.DataFrame({"debt": [-1.7e308, 1.7e308, 0, 1]})
+    with pytest.raises(ValueError, match=r"'debt' has numbers past 1e\+300"):
+        plot_split(X, [0, 1, 0, 1], "debt")

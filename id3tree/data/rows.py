@@ -127,8 +127,7 @@ def _encode_category(column: Column, feature: Feature, new: float) -> Floats:
             if _type_name(values[code]) not in learned and (codes == code).any():
                 raise ValueError(
                     f"Column {feature.name!r} held {' and '.join(sorted(learned))} in training, "
-                    "such "
-                    f"as {feature.values[0]!r}, but here it holds {values[code]!r}."
+                    f"such as {feature.values[0]!r}, but here it holds {values[code]!r}."
                 )
     return table.take(codes)
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from id3tree.arrays import Array, Floats, Ints
+from id3tree.arrays import Array, Floats, Ints, top
 from id3tree.kernels.choose import adopt, average_gain, is_averaged, mark_eligible
 from id3tree.kernels.curve import gain_of_each_cut
 from id3tree.kernels.entries import POSITION_MASK
@@ -60,7 +60,7 @@ class Candidates:
     def leading_cuts(self, feature: int, most: int) -> tuple[Floats, Floats, int]:
         """The best thresholds in order of value, their gains, and how many were tried."""
         cuts, gains = self._cuts(feature)
-        kept = np.sort(np.argsort(-gains.round(11), kind="stable")[:most])
+        kept = top(gains.round(11), most)
         return self._thresholds_at(np.full(len(kept), feature), cuts[kept]), gains[kept], len(cuts)
 
     def _cuts(self, feature: int) -> tuple[Array, Floats]:

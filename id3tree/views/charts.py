@@ -1,8 +1,8 @@
-"""Charts of the gains and of one split. The report draws its own from the same `profile`."""
+"""Charts of the gains and of one split, drawn with matplotlib."""
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from numbers import Integral
 from pathlib import Path
@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from id3tree.arrays import Array, FloatGrid, Floats
 from id3tree.data.frame import place_of
 from id3tree.data.table import make_table
 from id3tree.files import FilePath, write_whole
@@ -21,93 +20,19 @@ from id3tree.measures import gain_table
 from id3tree.schema import Feature
 from id3tree.settings import Settings, check_whole
 from id3tree.views.palette import INK, LINE, MUTED, SAFE, class_colors, ink_on
-from id3tree.views.picture.captions import shortened
-from id3tree.views.picture.cards import largest
-from id3tree.views.words import bits, count, counted, literal, quantity
+from id3tree.views.profiles import DAY, FAR, Histogram, Mosaic, profile
+from id3tree.views.words import bits, count, counted, largest, literal, quantity, shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 FORMATS = (".svg", ".png", ".pdf")
-MOST_BARS, MOST_VALUES, MOST_BINS, MOST_IN_LEGEND = 30, 12, 30, 30
-DAY = 86_400e6
+MOST_BARS, MOST_IN_LEGEND = 30, 30
 # matplotlib's own font has no Chinese, Japanese or Korean. These do, on one system or another.
 _WIDE_FONTS = (
     *("Noto Sans CJK JP", "Noto Sans CJK SC", "Droid Sans Fallback", "WenQuanYi Zen Hei"),
     *("Hiragino Sans", "Arial Unicode MS", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),
 )
-
-
-@dataclass(frozen=True)
-class Mosaic:
-    """The class counts for each value of a category."""
-
-    names: list[str]
-    counts: FloatGrid
-
-    def bands(self) -> tuple[Floats, Floats]:
-        """Each value's middle and thickness, from 0 to 1. A thin band keeps room for its name."""
-        shares = self.counts.sum(axis=1) / self.counts.sum()
-        room = np.maximum(shares + 0.03, min(0.09, 1 / len(shares)) * 1.3)
-        return (np.cumsum(room) - room / 2) / room.sum(), shares / room.sum()
-
-
-@dataclass(frozen=True)
-class Histogram:
-    """The class counts along a column of numbers, and the gain of cutting it at each place."""
-
-    edges: Floats
-    counts: FloatGrid
-    missing: float
-    thresholds: Floats
-    gains: Floats
-    # Not finite if the split is not at a number.
-    cut: float
-
-
-def profile(found: Candidates, feature: int, cut: float, most_cuts: int) -> Mosaic | Histogram:
-    """How the classes lie along one column, among the rows that `found` was worked out for."""
-    table, cases = found.job.table, found.cases
-    about, values = table.schema.features[feature], table.values(feature, cases.rows)
-    missing = np.isnan(values)
-
-    def tally(groups: Array, n_groups: int, rows: Array) -> FloatGrid:
-        counts = np.zeros((n_groups, found.job.n_classes))
-        np.add.at(counts, (groups, cases.labels[rows]), cases.weights[rows])
-        return counts
-
-    gaps = tally(np.zeros(missing.sum(), int), 1, missing)
-    if about.is_category or missing.all():
-        codes, groups = np.unique(values[~missing].astype(int), return_inverse=True)
-        return _mosaic(about, codes, tally(groups, len(codes), ~missing), gaps)
-    edges = _bin_edges(about, values[np.isfinite(values)], cut)
-    bins = np.searchsorted(edges[1:-1], values[~missing])
-    counts = tally(bins, len(edges) - 1, ~missing)
-    return Histogram(edges, counts, gaps.sum(), *found.curve(feature, most_cuts), cut)
-
-
-def _mosaic(about: Feature, codes: Array, counts: FloatGrid, gaps: FloatGrid) -> Mosaic:
-    kept = largest(counts.sum(axis=1), MOST_VALUES)
-    names = [*(literal(about.values[code]) for code in codes[kept])]
-    names += [f"({len(codes) - len(kept):,} more)", "(missing)"]
-    rows = np.vstack([counts[kept], np.delete(counts, kept, axis=0).sum(axis=0), gaps])
-    present = np.flatnonzero(rows.any(axis=1))
-    return Mosaic([names[row] for row in present], rows[present])
-
-
-def _bin_edges(about: Feature, values: Floats, cut: float) -> Floats:
-    """Round steps outward from the cut: no bar straddles it, and no edge is some row's value."""
-    # Clipping keeps the span finite. The outer bins take whatever lies beyond.
-    low, high = np.clip([values.min(), values.max()] if len(values) else [0, 0], -1e300, 1e300)
-    unit = DAY if about.kind == "date" else 1.0
-    least = (high / MOST_BINS - low / MOST_BINS) / unit or max(abs(low) / unit / 100, 1.0)
-    if (values % unit == 0).all():
-        least = max(least, 1.0)
-    steps = 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10])
-    step = steps[np.searchsorted(steps[:-1], least)] * unit
-    origin = cut if np.isfinite(cut) else 0.0
-    first, last = np.ceil(np.array([low, high]) / step - origin / step)
-    return origin + step * (first - 1 + np.arange(last - first + 2))
 
 
 def plot_gains(
@@ -185,6 +110,8 @@ def plot_split(
     found = Candidates(Job(replace(table, schema=replace(schema, features=alone)), settings))
     chart = profile(found, place, found.thresholds[place], most_cuts=400)
     palette, about = class_colors(schema.labels, colors), schema.features[place]
+    if isinstance(chart, Histogram) and (abs(chart.thresholds) > FAR).any():
+        raise ValueError(f"Column {about.name!r} has numbers past {FAR:g}, too large to chart.")
 
     ax = ax or _new_axes(4.2)
     if isinstance(chart, Mosaic):

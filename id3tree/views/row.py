@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from id3tree.arrays import top
 from id3tree.data.frame import Frame
 from id3tree.data.rows import find_columns, one_row
 from id3tree.kernels.route import cell
@@ -25,7 +26,7 @@ def explain_row(tree: Tree, row: Any, digits: int = 4) -> Document:
     prediction = Prediction.of(tree, frame)
     parts = prediction.visits(np.zeros(1, np.int32), np.ones(1))[:, 0]
     shares, answer = prediction.shares()[0], prediction.answers()[0]
-    classes = np.sort(np.argsort(-shares, kind="stable")[:MOST_CLASSES])
+    classes = top(shares, MOST_CLASSES)
     is_shared = len(prediction.shared()) > 0
 
     labels, steps, remarks, ends = Labels(tree), [], [], []

@@ -15,45 +15,46 @@ def why_chosen(work: Working, found: Candidates, ranking: list[int], node: int) 
     tree, scores, tie = work.tree, found.scores, found.job.rules.tie
     chosen, merit = int(tree.splits["feature"][node]), merit_name(tree.settings)
     name, score = work.name(chosen), scores["merit"][chosen]
+    chosen_with = f"{name} is chosen, with a {merit} of {work.figure(score)}"
     rivals = [f for f in ranking if f != chosen and scores["eligible"][f]]
     tied = [f for f in rivals if abs(scores["merit"][f] - score) <= tie]
     if tree.notes["rank"][node] > 0:
-        best = int(tree.notes["rival"][node])
-        yield f"{name} is chosen, with a {merit} of {work.figure(score)}, though {work.name(best)}"
-        yield (
-            f"has {work.figure(scores['merit'][best])} and comes first. Gain looks one step ahead,"
-        )
-        yield "so the learner grew subtrees under each of the leading columns. With at most"
-        yield f"{counted(tree.leaves_below[node], 'leaf', 'leaves')}, the best under {name} has"
-        yield f"{_loss(work, tree.notes['loss_after'][node])} on these rows,"
-        greedy = tree.notes["loss_before"][node]
-        yield f"and that under {work.name(best)} has {_loss(work, greedy)}."
-    elif tied:
-        yield (
-            f"{series([name, *map(work.name, tied)], most=8)} tie, with a {merit} of "
-            f"{work.figure(score)}."
-        )
+        yield f"{chosen_with}, {_why_passed_over(work, found, node)}"
+        return
+    if tied:
+        names = series([name, *map(work.name, tied)], most=8)
+        yield f"{names} tie, with a {merit} of {work.figure(score)}."
         yield f"{name} is chosen because it comes first in the table."
     elif rivals:
-        lead = score - scores["merit"][rivals[0]]
+        second = scores["merit"][rivals[0]]
+        lead = f"{work.figure(score - second)} more than {work.name(rivals[0])}"
         yield f"{name} is chosen. Its {merit}, {work.figure(score)}, is the highest:"
-        yield (
-            f"{work.figure(lead)} more than {work.name(rivals[0])}, with "
-            f"{work.figure(scores['merit'][rivals[0]])}."
-        )
+        yield f"{lead}, with {work.figure(second)}."
     else:
-        yield (
-            f"{name} is chosen, with a {merit} of {work.figure(score)}. No other column qualifies."
-        )
+        yield f"{chosen_with}. No other column qualifies."
 
-    top = max(ranking, key=lambda feature: scores["gain"][feature])
-    if tree.notes["rank"][node] == 0 and scores["gain"][top] > scores["gain"][chosen] + tie:
-        yield (
-            f"By gain alone {work.name(top)} would win ({work.figure(scores['gain'][top])} against"
-        )
-        yield f"{work.figure(scores['gain'][chosen])}), but {_handicap(work, found, top, chosen)}."
-    if scores["gain"][chosen] == 0 and tree.settings.learner == "id3":
+    gains = scores["gain"]
+    top = max(ranking, key=lambda feature: gains[feature])
+    if gains[top] > gains[chosen] + tie:
+        figures = f"{work.figure(gains[top])} against {work.figure(gains[chosen])}"
+        handicap = _handicap(work, found, top, chosen)
+        yield f"By gain alone {work.name(top)} would win ({figures}), but {handicap}."
+    if gains[chosen] == 0 and tree.settings.learner == "id3":
         yield "It gains nothing by itself, but the splits below it do, as in XOR."
+
+
+def _why_passed_over(work: Working, found: Candidates, node: int) -> str:
+    """The compact learner's search preferred a column that did not score highest."""
+    tree, note = work.tree, work.tree.notes[node]
+    name, leader = work.name(tree.splits["feature"][node]), work.name(note["rival"])
+    leaves = counted(tree.leaves_below[node], "leaf", "leaves")
+    return (
+        f"though {leader} has {work.figure(found.scores['merit'][note['rival']])} and comes first. "
+        "Gain looks one step ahead, so the learner grew subtrees under each of the leading "
+        f"columns. With at most {leaves}, the best under {name} has "
+        f"{_loss(work, note['loss_after'])} on these rows, and that under {leader} has "
+        f"{_loss(work, note['loss_before'])}."
+    )
 
 
 def _handicap(work: Working, found: Candidates, loser: int, winner: int) -> str:
@@ -128,9 +129,8 @@ def _why_leaf(work: Working, node: int) -> str:
         case records.OVER_BUDGET:
             return (
                 f"This is a leaf, because max_leaf_nodes is {settings.max_leaf_nodes}. Splits are "
-                "made in order"
-                f" of {merit_name(settings)} times rows, and by this one's turn there was no room "
-                "for its branches."
+                f"made in order of {merit_name(settings)} times rows, and by this one's turn there "
+                "was no room for its branches."
             )
         case records.NO_GAIN_BELOW:
             return f"{removed} None of its splits gained anything, so this is a leaf."
@@ -140,12 +140,11 @@ def _why_leaf(work: Working, node: int) -> str:
                 f"{after}."
             )
         case records.PRUNED:
+            rows, wrong = counted(tree.sizes[node] / tree.unit, "row"), count(tree.errors[node])
             return (
                 f"{removed} At confidence {number(settings.confidence)}, C4.5 expects {after} "
-                "errors from a leaf of"
-                f" {counted(tree.sizes[node] / tree.unit, 'row')} with {count(tree.errors[node])} "
-                f"wrong, and {before} from"
-                " that subtree's leaves together. The leaf wins unless it is worse by over 0.1."
+                f"errors from a leaf of {rows} with {wrong} wrong, and {before} from that "
+                "subtree's leaves together. The leaf wins unless it is worse by over 0.1."
             )
         case records.HELD_OUT:
             errors = counted(note["loss_before"], "error")
@@ -176,21 +175,15 @@ def _why_sized(work: Working, node: int, removed: str) -> str:
 def _raised(work: Working, node: int) -> Iterator[str]:
     note = work.tree.notes[node]
     if note["removed"] >= 0:
+        before, after = work.figure(note["loss_before"]), work.figure(note["loss_after"])
+        yield f"Growth chose {work.name(note['removed'])} here."
         yield (
-            f"Growth chose {work.name(note['removed'])} here. Pruning raised its heaviest branch "
-            "into its place, as C4.5"
+            f"Pruning raised its heaviest branch into its place, as C4.5 expects {after} errors "
+            f"from that branch on all these rows, and {before} from the subtree as it was."
         )
-        yield (
-            f"expects {work.figure(note['loss_after'])} errors from that branch on all these "
-            "rows, and"
-        )
-        yield f"{work.figure(note['loss_before'])} from the subtree as it was."
     else:
-        yield (
-            "This test was chosen on fewer rows. Pruning then raised the subtree that it belongs "
-            "to,"
-        )
-        yield "which brought it the rest."
+        yield "This test was chosen on fewer rows."
+        yield "Pruning then raised the subtree that it belongs to, which brought it the rest."
     yield "So it need not lead the ranking."
 
 

@@ -7,6 +7,7 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
+from id3tree.arrays import Array, Floats, top
 from id3tree.schema import Feature
 from id3tree.settings import Settings
 from id3tree.tree import Tree
@@ -26,6 +27,16 @@ def literal(value: Any) -> str:
         return number(float(value))
     text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(value))
     return text if text.strip() else f'"{text}"'
+
+
+def shortened(text: str, most: int) -> str:
+    """Keep both ends, since long names often differ only at the last.
+
+    >>> shortened("temperature at noon on day 12", 20)
+    'temperature a…day 12'
+    """
+    tail = most // 3
+    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
 
 
 def number(value: float) -> str:
@@ -94,17 +105,20 @@ def class_name(tree: Tree, place: SupportsIndex) -> str:
     return literal(tree.schema.labels[place])
 
 
+def largest(counts: Floats, most: int) -> Array:
+    """The places of the counts above zero, less the smallest if there are many."""
+    present = np.flatnonzero(counts)
+    return present if len(present) <= most + 1 else top(counts, most)
+
+
 def class_counts(tree: Tree, counts: Any, most: int = 6) -> str:
     """Such as "No 1,490, Yes 711". Of many classes, it names the largest that are present."""
     present = np.arange(len(counts)) if len(counts) <= 3 else np.flatnonzero(counts)
-    shown = (
-        present if len(present) <= most else np.sort(np.argsort(-counts, kind="stable")[: most - 1])
-    )
+    shown = present if len(counts) <= 3 else largest(counts, most - 1)
     parts = [f"{class_name(tree, place)}: {count(counts[place])}" for place in shown]
     if len(shown) < len(present):
-        parts.append(
-            f"{len(present) - len(shown)} more classes: {count(counts.sum() - counts[shown].sum())}"
-        )
+        rest = counts.sum() - counts[shown].sum()
+        parts.append(f"{len(present) - len(shown)} more classes: {count(rest)}")
     return ", ".join(parts)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from id3tree.arrays import FloatGrid, Floats
+from id3tree.arrays import FloatGrid, Floats, top
 from id3tree.learning.candidates import Candidates
 from id3tree.learning.review import Review, Visit
 from id3tree.tree import Tree, entropy_of
@@ -136,9 +136,7 @@ class Working:
         self, name: str, answers: list[str], table: FloatGrid, values: list[float]
     ) -> None:
         totals = table.sum(axis=0)
-        shown = np.sort(
-            np.argsort(-totals, kind="stable")[: min(MOST_CLASSES, np.count_nonzero(totals))]
-        )
+        shown = top(totals, min(MOST_CLASSES, int(np.count_nonzero(totals))))
         has_more = bool(len(shown) < np.count_nonzero(totals))
         header = [
             name,

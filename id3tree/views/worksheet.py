@@ -150,9 +150,9 @@ def _explain_filter(work: Working, found: Candidates) -> None:
         work.page.say("No column counts towards C4.5's average gain, so none may be chosen.")
         return
     work.page.say(
-        "A lopsided split can have a high ratio and little gain. So C4.5 considers only the "
-        "columns",
-        f"whose gain, after any charge, is at least the average less {AVERAGE_SLACK}.",
+        "A lopsided split can have a high ratio and little gain.",
+        "So C4.5 considers only the columns whose gain, after any charge, is at least the average "
+        f"less {AVERAGE_SLACK}.",
         "Numbers with no net gain, and categories with very many values, stay out of the average."
         if len(averaged) < np.count_nonzero(found.scores["n_branches"])
         else "",

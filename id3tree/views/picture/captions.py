@@ -5,17 +5,7 @@ from collections.abc import Iterable
 from id3tree.records import RAISED, TIE
 from id3tree.tree import Tree
 from id3tree.views.conditions import Condition
-from id3tree.views.words import bits, literal, merit_name
-
-
-def shortened(text: str, most: int) -> str:
-    """Keep both ends, since long names often differ only at the last.
-
-    >>> shortened("temperature at noon on day 12", 20)
-    'temperature a…day 12'
-    """
-    tail = most // 3
-    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
+from id3tree.views.words import bits, literal, merit_name, shortened
 
 
 def branch_answer(condition: Condition, most: int) -> str:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from id3tree.arrays import Array, Floats
+from id3tree.arrays import Floats
 from id3tree.tree import Tree
 from id3tree.views.palette import MUTED
-from id3tree.views.picture.captions import score_lines, shortened
+from id3tree.views.picture.captions import score_lines
 from id3tree.views.picture.markup import block, cell, table, text
-from id3tree.views.words import class_name, count, counted, literal, percent
+from id3tree.views.words import class_name, count, counted, largest, literal, percent, shortened
 
 # Sizes in whole points. Graphviz measures type of 13 points too narrow, so that it overflows.
 TITLE, LARGE, BODY, SMALL, TINY = 18, 16, 14, 12, 10
@@ -112,11 +112,3 @@ class Cards:
 
     def _name(self, place: int, most: int) -> str:
         return shortened(class_name(self.tree, place), most)
-
-
-def largest(counts: Floats, most: int) -> Array:
-    """The classes that are present, in their own order, less the smallest if there are many."""
-    present = np.flatnonzero(counts)
-    if len(present) <= most + 1:
-        return present
-    return np.sort(np.argsort(-counts, kind="stable")[:most])

@@ -11,12 +11,12 @@ from id3tree.settings import check_choice
 from id3tree.tree import Tree
 from id3tree.views.conditions import Labels, footnotes
 from id3tree.views.palette import INK, LINE, MUTED, class_colors, tint
-from id3tree.views.picture.captions import branch_answer, score_key, shortened
+from id3tree.views.picture.captions import branch_answer, score_key
 from id3tree.views.picture.cards import BODY, LARGE, SMALL, Cards
 from id3tree.views.picture.extent import Depth, extent
 from id3tree.views.picture.figure import Attributes, Box, Figure
 from id3tree.views.picture.markup import cell, table, text, tooltip
-from id3tree.views.words import class_counts, class_name, counted, literal, percent
+from id3tree.views.words import class_counts, class_name, counted, literal, percent, shortened
 
 # The widths of branches, in points.
 THINNEST, WIDEST, MARKED = 1.2, 24, 3.5

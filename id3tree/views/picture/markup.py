@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from id3tree.views.palette import INK
-from id3tree.views.picture.captions import shortened
+from id3tree.views.words import shortened
 
 
 def text(

@@ -10,10 +10,10 @@ import numpy as np
 from id3tree.learning.candidates import Candidates
 from id3tree.learning.review import Review, Visit
 from id3tree.records import OTHER, PURE
-from id3tree.views.charts import Mosaic, profile
 from id3tree.views.conditions import Labels
 from id3tree.views.picture.captions import branch_answer, score_lines
 from id3tree.views.picture.extent import Room, top
+from id3tree.views.profiles import Mosaic, profile
 from id3tree.views.report.shapes import Bands, Bars, bands, bars
 from id3tree.views.words import class_counts, class_name, literal, merit_name
 from id3tree.views.worksheet import LEADERS, node_sheet

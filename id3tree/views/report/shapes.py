@@ -6,9 +6,8 @@ import numpy as np
 
 from id3tree.arrays import Array, FloatGrid
 from id3tree.schema import Feature
-from id3tree.views.charts import DAY, Histogram, Mosaic
-from id3tree.views.picture.captions import shortened
-from id3tree.views.words import count, number, quantity
+from id3tree.views.profiles import DAY, Histogram, Mosaic
+from id3tree.views.words import count, number, quantity, shortened
 
 # charts.html.j2 puts the axes and the labels around these.
 BANDS_WIDTH, BARS_WIDTH, BARS_HEIGHT, CURVE_HEIGHT = 220, 330, 90, 55

@@ -9,8 +9,7 @@ from id3tree.exports.rules import rules
 from id3tree.learning.predict import Prediction
 from id3tree.learning.review import Review
 from id3tree.tree import Tree
-from id3tree.views.picture.cards import largest
-from id3tree.views.words import literal
+from id3tree.views.words import largest, literal
 
 MOST_CLASSES, MOST_COLUMNS, MOST_RULES = 30, 30, 1_000
 
