@@ -380,3 +380,24 @@ def test_the_reference_data():
     patrons = read_table(SHARED / "textbook" / "restaurant.csv")["Patrons"]
     assert patrons.value_counts().to_dict() == {"Full": 6, "Some": 4, "None": 2}
     assert ends_with_counts(read_table(SHARED / "textbook" / "titanic_counts.csv"))
+
+
+@pytest.mark.parametrize("spelling", ["{} mm", "{}kg", "{}\xa0°C", "{} km/h"])
+def test_numbers_with_one_unit_are_numbers(spelling):
+    values, notes = column([*(spelling.format(i + 0.5) for i in range(12)), "7", "NA"])
+    assert values == [*(i + 0.5 for i in range(12)), 7, None]
+    assert "without the unit" in str(notes)
+
+
+def test_numbers_with_other_endings_stay_text():
+    for cells in (
+        [f"{i} {'kg' if i % 2 else 'lb'}" for i in range(1, 13)],
+        [f"{i}A" for i in range(1, 13)],
+        ["3 months", "6 months", "12 months"],
+    ):
+        assert column(cells)[0] == cells
+
+
+def test_a_unit_is_dropped_for_a_model_however_few_the_rows():
+    schema = Schema((Feature("x", "number"),), np.array([0, 1]), True, None)
+    assert column(["4.5 mm"], schema)[0] == [4.5]

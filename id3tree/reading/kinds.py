@@ -26,6 +26,8 @@ def guess(column: Column, marks: Marks) -> Any:
         return plain
     if len(column.values) and not matches(column.values, r".*\d.*").any():
         return categories.merged(column)
+    if len(column.values) > MOST_STEPS:
+        column = numbers.without_unit(column)
     is_number = numbers.are_numbers(column)
     if is_number.any() and (is_code := numbers.are_codes(column.values)).any():
         example = column.values[int(np.argmax(is_code))].as_py()
@@ -47,6 +49,7 @@ def follow(column: Column, marks: Marks, feature: Feature) -> Any:
         return _as_dates(column, f"is not a date, {_REMEDY_FOR_MODEL}")
     if (plain := _plain(column, marks, pa.int64(), pa.float64())) is not None:
         return plain
+    column = numbers.without_unit(column)
     return _as_numbers(column, marks, f"is not a number, {_REMEDY_FOR_MODEL}")
 
 

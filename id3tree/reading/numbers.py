@@ -1,6 +1,6 @@
 """Numbers as people write them: 1234.5, 1.234,5, $1,234.50, (12), 15%."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +16,8 @@ LARGEST_EXACT = 2**53
 
 _SPACE = r"[ \x{a0}\x{202f}\x{2009}]"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|\p{Sc})"
+# 12 A and 12mm have units, but 12A is a seat.
+_UNIT = rf"\d(?P<unit>(?:{_SPACE}+[\pL°]|[\p{{Ll}}°])[\pL°/²³.]{{0,9}})$"
 
 
 def _pattern(decimal: str) -> str:
@@ -67,6 +69,20 @@ def are_numbers(column: Column) -> Array:
 def are_codes(values: Strings) -> Array:
     """Digits that a number would spoil: by their leading zero, or by being too many."""
     return matches(values, r"0\d+|\d{16,}")
+
+
+def without_unit(column: Column) -> Column:
+    """The column as bare numbers, if they all have the same unit or none. Otherwise, as it is."""
+    endings = pc.unique(pc.extract_regex(column.values, _UNIT).flatten()[0].drop_null())
+    units = pc.unique(pc.utf8_trim_whitespace(endings)).to_pylist() if len(endings) < 5 else []
+    if len(units) != 1:
+        return column
+    cells = pc.replace_substring_regex(column.cells, rf"(\d){_SPACE}*\Q{units[0]}\E\s*$", r"\1")
+    bare = replace(column, cells=cells)
+    if not are_numbers(bare).all() or are_codes(bare.values).any():
+        return column
+    column.notes.append(f"read without the unit {units[0]!r}.")
+    return bare
 
 
 def parse_numbers(column: Column, marks: Marks) -> Floats:
