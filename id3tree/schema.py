@@ -42,6 +42,9 @@ class Schema:
     # Columns that came with names are matched by name, the others by position.
     named: bool
     target: str | None = None
+    # How the training file was read, where that was unusual. Files to predict on follow it.
+    gap_markers: tuple[str, ...] | None = None
+    decimal_comma: bool = False
 
     @property
     def names(self) -> list[Hashable]:

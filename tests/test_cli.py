@@ -354,3 +354,41 @@ def test_work_that_is_cut_short(run, monkeypatch, error, status, message):
 def test_the_textbook_files(run, name, root):
     Path(name).write_bytes((OUTSIDE / "textbook" / name).read_bytes())
     assert run(f"fit {name} --json").json["nodes"][0]["feature"] == root
+
+
+def test_predict_reads_missing_values_as_training_did(run):
+    Path("ages.csv").write_text("age,y\n20,a\n25,a\n60,b\n70,b\n-999,b\n")
+    run("fit ages.csv --na -999 --save ages.json")
+    assert [row[2] for row in run("predict ages.json ages.csv").rows[1:]] == list("aabbb")
+
+
+def test_predict_does_not_guess_a_point_after_training_on_decimal_commas(run):
+    Path("old.csv").write_text("price;y\n980,5;cheap\n500;cheap\n1.250;dear\n")
+    Path("new.csv").write_text("shop\tprice\nA\t1.250\n")
+    run("fit old.csv --save m.json")
+    assert "Set --decimal" in run("predict m.json new.csv", fails=True).err
+    assert run("predict m.json new.csv --decimal ,").rows[1][2] == "dear"
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "note"),
+    [
+        ("Account number", range(60), "Set aside 'Account number'"),
+        ("Id", [0, *range(59)], "Check 'Id'"),
+        ("email", [f"u{i % 45}@example.org" for i in range(60)], "Check 'email'"),
+    ],
+)
+def test_columns_that_name_rows_are_pointed_out(run, name, cells, note):
+    table = pd.DataFrame({name: cells, "x": np.arange(60) % 7, "y": np.arange(60) // 30})
+    table.to_csv("people.csv", index=False)
+    assert note in run("gain people.csv").err
+
+
+def test_a_remark_beside_the_table_is_not_the_target(run):
+    Path("remark.csv").write_text("plan,left,\nA,yes,check this\nB,no,\nA,yes,\nB,no,\n")
+    assert run("gain remark.csv --json").json["target"] == "left"
+
+
+def test_whole_numbers_beside_a_gap_are_written_whole():
+    table = pd.DataFrame({"order": [12345678901, None], "y": ["a", "b"]}, dtype=object)
+    assert spreadsheet.to_csv(table) == "order,y\n12345678901,a\n,b\n"

@@ -268,7 +268,7 @@ def test_cells_are_as_the_file_had_them():
 @pytest.mark.parametrize(
     ("name", "cells", "expected"),
     [("Freq", "0 3", True), ("COUNTS", "1 3", True), ("Count", "1 -3", False),
-     ("Count", "1 2.5", False), ("Count", "1 ?", False), ("Discount", "1 3", False)],
+     ("Count", "1 2.5", False), ("Count", "1 ?", True), ("Discount", "1 3", False)],
 )  # fmt: skip
 def test_counts(name, cells, expected):
     text = f"a,{name}\n" + "".join(f"x,{cell}\n" for cell in cells.split())
@@ -401,3 +401,59 @@ def test_numbers_with_other_endings_stay_text():
 def test_a_unit_is_dropped_for_a_model_however_few_the_rows():
     schema = Schema((Feature("x", "number"),), np.array([0, 1]), True, None)
     assert column(["4.5 mm"], schema)[0] == [4.5]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "plan,calls\nA,1\nB,2\nA,3\nTotal,6\nSource: CRM,\n",
+        "plan,calls\nA,1\nB,2\nA,3\n\n* Estimated\nGenerated on Monday\n",
+        "plan,calls\nA,1\nplan,calls\nB,2\nA,3\n",
+        "Report date,2024-01-01\n\nplan,calls\nA,1\nB,2\nA,3\n",
+    ],
+)
+def test_rows_that_are_not_data_are_left_out_and_noted(text):
+    result = reading(text)
+    assert contents(result.table) == {"plan": ["A", "B", "A"], "calls": [1, 2, 3]}
+    assert result.notes
+
+
+def test_a_footnote_inside_the_table_is_a_ragged_row():
+    with pytest.raises(ValueError, match="Line 3 has 1 cell"):
+        reading("plan,calls\nA,1\nSource: CRM\nB,2\n")
+
+
+def test_lines_are_still_right_after_a_repeated_header():
+    with pytest.raises(ValueError, match="line 6: 'many'"):
+        reading("plan,calls\nA,1\nplan,calls\nB,2\nA,3\nB,many\n")
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows():
+    book, file = pytest.importorskip("openpyxl").Workbook(), io.BytesIO()
+    for row in [["region", "n"], ["North", 1], [None, 2], ["South", 3], [None, 4]]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save(file)
+    assert contents(reading(file.getvalue()).table)["region"] == ["North", "North", "South", None]
+
+
+def test_times_are_hours():
+    cells = ["12:30 AM", "12:15 pm", "1:30 PM", "26:00:36", *(f"{h}:45" for h in range(8))]
+    assert column(cells)[0] == pytest.approx([0.5, 12.25, 13.5, 26.01, *np.arange(8) + 0.75])
+
+
+@pytest.mark.parametrize("cells", [["25/03/55", "14/07/49"], ["25-Mar-55", "Jul 14, 49"]])
+def test_short_years(cells):
+    values, notes = column(cells)
+    assert values == [dt.datetime(1955, 3, 25), dt.datetime(2049, 7, 14)]
+    assert "1950 to 2049" in notes
+
+
+def test_percentages_do_not_mix_with_bare_numbers():
+    assert column(["15%", "0"])[0] == [0.15, 0]
+    with pytest.raises(ValueError, match="line 3: '20' has no % sign"):
+        column(["15%", "20", "30%"])
+
+
+def test_says_when_the_usual_markers_become_values():
+    assert "kept '?' as values" in column(["yes", "?", "unknown"], na=["unknown"])[1]

@@ -181,3 +181,12 @@ def test_it_works_in_a_notebooks_frame(visit, titanic):
     frame = visit(titanic._repr_html_()).frame_locator("iframe")
     card(frame, 2).click()
     expect(frame.locator("#panel h2")).to_contain_text("Node 2:")
+
+
+def test_the_player_brings_the_new_branches_into_view(visit, titanic):
+    page = visit(titanic.html, width=900)
+    page.click("#back")
+    page.click("#forward")
+    for node in (9, 21, 22):
+        box, frame = card(page, node).bounding_box(), page.locator("#window").bounding_box()
+        assert frame["x"] <= box["x"] <= frame["x"] + frame["width"] - box["width"]

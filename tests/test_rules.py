@@ -71,3 +71,9 @@ def test_a_row_that_ends_in_a_leaf_passes_that_rule_alone(learner, seed):
         ]
         assert passed == [end] * (end in leaves)
         assert not passed or rules.loc[end, "probability"] == pytest.approx(share.max())
+
+
+def test_a_truth_value_is_named_and_not_denied():
+    X = pd.DataFrame({"auto": [True] * 30 + [False] * 20})
+    rules = CompactTreeClassifier().fit(X, X["auto"]).rules()["rule"]
+    assert rules.tolist() == ["auto = False", "auto = True or missing"]

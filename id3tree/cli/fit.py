@@ -48,6 +48,7 @@ def run(
     if n_folds == 1:
         raise ValueError("--folds must be 2 or more, or 0 for no cross-validation.")
     check_outputs([data], *files)
+    check_suffix("--report", files.report, (".html", ".htm"))
     if files.draw is not None:
         from id3tree.views.picture import FORMATS
 

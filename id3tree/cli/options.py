@@ -69,7 +69,8 @@ class Layout:
     ] = None
     sheet: Annotated[str | None, option("NAME", "A workbook's sheet, by name or number.")] = None
     na: Annotated[
-        list[str] | None, option("TEXT", "What marks a missing value, not ? and NA. Repeatable.")
+        list[str] | None,
+        option("TEXT", "A marker of missing values, in place of ? and NA. Repeatable."),
     ] = None
     keep_case: Annotated[bool, switch("--keep-case", "Keep yes, Yes and YES apart.")] = False
     day_first: Annotated[

@@ -28,7 +28,8 @@ def to_csv(table: pd.DataFrame) -> str:
     safe = table.copy(deep=False)
     for place, (_, column) in enumerate(table.items()):
         if column.dtype.kind not in "iufbM":
-            safe.isetitem(place, column.astype(object).map(neutralised))
+            # Series.map would make floats of whole numbers beside a missing one.
+            safe.isetitem(place, pd.Series(map(neutralised, column), column.index, object))
     header = [neutralised(str(name)) for name in table.columns]
     text = safe.to_csv(index=False, header=header, lineterminator="\n")
     # Older Pythons quote a cell for a carriage return only if lines end with one.

@@ -1,7 +1,7 @@
 """From the command's arguments to a training table and a learner's settings."""
 
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -9,10 +9,11 @@ import pandas as pd
 from id3tree.cli import console
 from id3tree.cli.options import Columns, Layout, Learner
 from id3tree.data.frame import listed, place_of
+from id3tree.data.suspects import has_id_name
 from id3tree.data.table import Table, make_table
 from id3tree.datasets import BUILT_IN
 from id3tree.learning import learn
-from id3tree.schema import Schema
+from id3tree.schema import Feature, Schema
 from id3tree.settings import Settings
 from id3tree.tree import Tree
 from id3tree.views.words import counted, series
@@ -49,17 +50,18 @@ def read_file(source: Any, layout: Layout, schema: Schema | None = None, **more:
 def load_table(data: str, columns: Columns, layout: Layout) -> Table:
     """Read the data, give each column its role, and say what was decided."""
     ignore, categorical = columns.ignore or [], columns.categorical or []
-    count = columns.count
+    count, decimal_comma = columns.count, False
     if (frame := built_in(data)) is None:
         from id3tree.reading import ends_with_counts
 
         # As text, a column that is left out cannot fail to be read.
-        frame = read_file(data, layout, categorical=[*categorical, *ignore]).table
+        reading = read_file(data, layout, categorical=[*categorical, *ignore])
+        frame, decimal_comma = reading.table, reading.decimal_comma
         is_free = frame.columns[-1] != columns.target and not columns.no_count
         if count is None and is_free and ends_with_counts(frame):
             count = frame.columns[-1]
             console.note(f"Took {count!r} as the count of each row; --no-count overrides this.")
-    target = _target(frame.columns.tolist(), columns, count)
+    target = _target(frame, columns, count)
 
     frame = _with_target(frame, target)
     X = frame.drop(columns=[target, *ignore, *([] if count is None else [count])])
@@ -73,10 +75,13 @@ def load_table(data: str, columns: Columns, layout: Layout) -> Table:
         identifiers="keep" if columns.keep_identifiers else "auto",
     )
     _describe(table)
-    return table
+    markers = None if layout.na is None else tuple(layout.na)
+    schema = replace(table.schema, gap_markers=markers, decimal_comma=decimal_comma)
+    return replace(table, schema=schema)
 
 
-def _target(names: list[Any], columns: Columns, count: str | None) -> Any:
+def _target(frame: pd.DataFrame, columns: Columns, count: str | None) -> Any:
+    names = frame.columns.tolist()
     others = [*(columns.ignore or []), *([] if count is None else [count])]
     for name in (*others, *(columns.categorical or [])):
         place_of(name, names)
@@ -87,6 +92,9 @@ def _target(names: list[Any], columns: Columns, count: str | None) -> Any:
     if columns.target is not None:
         return names[place_of(columns.target, names)]
     left = [name for name in names if name not in others]
+    # A remark beside the table makes a column with no name and few values.
+    while left and str(left[-1]).startswith("Unnamed: ") and frame[left[-1]].isna().mean() > 0.5:
+        left.pop()
     if not left:
         raise ValueError("There is no column left to be the target.")
     which = "the last column" if left[-1] == names[-1] else "the last column that is left"
@@ -141,8 +149,19 @@ def _describe(table: Table) -> None:
             f"Set aside {listed(schema.ignored)}: an identifier cannot predict a new row. "
             "--keep-identifiers uses it anyway."
         )
+    if many := [f.name for f in schema.features if _is_nearly_identifier(f, n_rows)]:
+        console.note(
+            f"Check {listed(many)}: a column that names rows flatters the tree, and shows those "
+            "names in it. --ignore leaves it out."
+        )
     if len(schema.classes) > max(MANY_CLASSES, n_rows / 3):
         console.note(f"Few rows share a value of {schema.target!r}. Is it the right --target?")
+
+
+def _is_nearly_identifier(feature: Feature, n_rows: float) -> bool:
+    has_many_values = len(feature.values) > max(MANY_CLASSES, n_rows / 2)
+    is_numbered = feature.kind == "number" and has_id_name(feature.name)
+    return not feature.ignored and (has_many_values or is_numbered)
 
 
 def settings_of(learner: Learner, columns: Columns) -> Settings:

@@ -80,8 +80,9 @@ def as_codes(column: Column, name: Hashable) -> tuple[Array, list[Any]]:
     try:
         codes, values = pd.factorize(column.astype(object) if column.dtype.kind in "US" else column)
     except TypeError as error:
+        # scikit-learn's checks look for the words of the last sentence.
         raise TypeError(
-            f"Column {name!r} holds a value of an {error}. "
+            f"Column {name!r} holds lists or the like ({error}). Leave it out, or convert it. "
             "Each argument must be a string, a number, a boolean or a date."
         ) from None
     if values.dtype.kind in "mM":

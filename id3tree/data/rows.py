@@ -133,10 +133,6 @@ def _encode_category(column: Column, feature: Feature, new: float) -> Floats:
 
 
 def _type_name(value: Any) -> str:
-    return (
-        "text"
-        if isinstance(value, str)
-        else "numbers"
-        if isinstance(value, Real)
-        else "other values"
-    )
+    if isinstance(value, str):
+        return "text"
+    return "numbers or booleans" if isinstance(value, Real) else "other values"

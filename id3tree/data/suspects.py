@@ -13,12 +13,17 @@ FEWEST_ROWS = 10
 NEARLY_ALL = 0.9
 MANY_VALUES = 20
 
-# Id, PassengerId, user_id, ID number, Unnamed: 0, index and the like, but not paid or humid.
+# A week's number or an atomic number measures something. The number of one of these does not.
+_NUMBERED = (
+    "row|record|case|serial|reference|ref|account|order|invoice|ticket|transaction|policy|claim"
+    "|passenger|customer|client|user|member|patient|employee|student|person|subject|sample"
+)
+# Id, PassengerId, user_id, Order #, Unnamed: 0, index and the like, but not paid or humid.
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uid|uuid|rowid|idx)($|[\W_]))|[a-z0-9]I[dD]$|^I[dD][A-Z][a-z]"
     r"|(?i:^(unnamed: ?\d+|index|level_0|#|no\.?)$)"
-    r"|(?i:^(row|record|case|serial)[\W_]?(no\.?|num|number|names?)?$)"
-    r"|(?i:^(passenger|customer|user|patient|employee|order|client|student|person|sample)id$)"
+    r"|(?i:^(row|record|case|serial)[\W_]?(names?)?$)"
+    rf"|(?i:^({_NUMBERED})[\W_]?(id|no\.?|nr\.?|num|number|#)$)"
 )
 # A leading zero marks a code, such as 01234.
 _NUMBER = re.compile(r"\s*[-+]?(?!0\d)(\d[\d,]*\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")

@@ -75,6 +75,8 @@ def _document(tree: Tree) -> dict[str, Any]:
         "class_dtype": "T" if dtype.kind == "T" else dtype.str[1:],
         "class_weight": tree.class_weight.tolist(),
         "named": schema.named,
+        "gap_markers": schema.gap_markers,
+        "decimal_comma": schema.decimal_comma,
         "features": [
             _each(to_json, _fields(feature) | {"values": list(feature.values)})
             for feature in schema.features
@@ -99,6 +101,8 @@ def _tree(document: dict[str, Any]) -> Tree:
         _classes(from_json(document["classes"]), document["class_dtype"]),
         document["named"],
         document["target"],
+        None if (markers := document["gap_markers"]) is None else tuple(markers),
+        document["decimal_comma"],
     )
     splits = _records(document["splits"], SPLIT)
     link(splits)

@@ -40,7 +40,9 @@ def _check_schema(schema: Schema) -> None:
     require(0 < len(schema.labels) == len(set(schema.labels)), "the classes are absent or repeat")
     require(0 < len(schema.names) == len(set(schema.names)), "the columns are absent or repeat")
     require(isinstance(schema.target, str | None), "the target's name must be text")
-    flags = [schema.named]
+    markers = schema.gap_markers or ()
+    require(set(map(type, markers)) <= {str}, "the markers of missing values must be text")
+    flags = [schema.named, schema.decimal_comma]
     for feature in schema.features:
         check_choice("A column's kind", feature.kind, *get_args(Kind))
         limits.check(len(feature.values), limits.MAX_VALUES, "values in a column")

@@ -12,6 +12,7 @@ from id3tree.data.frame import listed
 from id3tree.reading.column import Column
 from id3tree.reading.grid import Strings, as_text, tidy
 from id3tree.reading.numbers import Marks, parse_numbers
+from id3tree.reading.options import GAP_MARKERS
 from id3tree.schema import Feature
 
 # In codes shorter than this, case often has a meaning: AA, Aa and aa are three genotypes.
@@ -37,6 +38,11 @@ def merged(column: Column) -> Any:
         _note_codes_kept_apart(column, values)
     if words := sorted({gap for gap in column.gaps_found if gap.isalpha()}):
         column.notes.append(f"read {listed(words)} as missing; the `na` option changes this.")
+    if kept := values.filter(pc.is_in(values, pa.array(GAP_MARKERS, values.type))).to_pylist():
+        column.notes.append(
+            f"kept {listed(dict.fromkeys(kept))} as values, since the `na` option replaces the "
+            "usual markers of missing values. It can list these too."
+        )
     categories = _categorical(column, values)
     if isinstance(categories, pd.Categorical) and len(categories.categories) <= 2:
         words = [value.lower() for value in categories.categories]
@@ -59,7 +65,7 @@ def as_in_model(column: Column, feature: Feature, marks: Marks) -> pd.Categorica
     }
     kinds = {type(value) for value in feature.values}
     if kinds == {bool}:
-        loose = {"false": False, "true": True}
+        loose = {"false": False, "true": True, "0": False, "1": True}
     numbers = parse_numbers(column, marks) if kinds & {int, float} else np.full(len(texts), np.nan)
 
     results, respelt = [], []

@@ -18,11 +18,26 @@ _TIME = rf"(?:(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?i:[ap]m))?(?:{_ZONE
 _YEAR_FIRST = r"\d{4}[-/.]\d\d?[-/.]\d\d?"
 # With a short year, 1.2.10 and 10-11-12 are more often versions and codes.
 _YEAR_LAST = r"\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
-_NAMED = rf"(?:{_DAY}\.?[- /]{_MONTH}|{_MONTH} {_DAY}),?[- /](?:\d\d)?\d\d"
+_DAY_AND_MONTH = rf"(?:{_DAY}\.?[- /]{_MONTH}|{_MONTH} {_DAY}),?[- /]"
+_NAMED = rf"{_DAY_AND_MONTH}(?:\d\d)?\d\d"
+_CLOCK = r"(?P<h>\d+):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))? ?(?P<half>(?i:[ap]m))?"
 
 
 def look_like_dates(values: Strings) -> Array:
     return matches(values, f"(?:{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED}){_TIME}")
+
+
+def look_like_times(values: Strings) -> Array:
+    return matches(values, _CLOCK)
+
+
+def as_hours(column: Column) -> Array:
+    """Times of day, or durations, as numbers that a threshold can divide."""
+    *parts, half = pc.extract_regex(column.values, f"^{_CLOCK}$").flatten()
+    hours, minutes, seconds = (np.asarray(pc.utf8_lpad(p, 1, "0").cast("float64")) for p in parts)
+    hours = np.where(matches(half, ".."), hours % 12 + 12 * matches(half, "[pP]."), hours)
+    column.notes.append("read times as hours, so that 13:30 is 13.5.")
+    return column.spread(hours + minutes / 60 + seconds / 3600, np.nan)
 
 
 def parse_dates(column: Column) -> pd.DatetimeIndex:
@@ -32,9 +47,14 @@ def parse_dates(column: Column) -> pd.DatetimeIndex:
         order = r"\3-\2-\1" if _is_day_first(column, values) else r"\3-\1-\2"
         values = pc.replace_substring_regex(values, r"^(\d\d?)[-/.](\d\d?)[-/.](\d+)", order)
     values = pc.replace_substring_regex(values, r"^(\d{4})[/.](\d+)[/.]", r"\1-\2-")
-    # Short years turn at 1969, as in POSIX.
-    values = pc.replace_substring_regex(values, r"^(69|[7-9]\d)(-\d)", r"19\1\2")
+    # Short years turn at 1950, as in Windows.
+    if matches(values, rf"\d\d-\d.*|{_DAY_AND_MONTH}\d\d\b.*").any():
+        column.notes.append("read years of two digits as 1950 to 2049.")
+    values = pc.replace_substring_regex(values, r"^([5-9]\d-\d)", r"19\1")
     values = pc.replace_substring_regex(values, r"^(\d\d-\d)", r"20\1")
+    for century, digit in (("19", "[5-9]"), ("20", "[0-4]")):
+        short_year = rf"^({_DAY_AND_MONTH})({digit}\d)\b"
+        values = pc.replace_substring_regex(values, short_year, rf"\1{century}\2")
 
     texts = pd.Series(values.to_pylist(), dtype=object)
     has_words = matches(values, r".*(?:[a-zA-Z][a-zA-Z]|,).*")

@@ -1,12 +1,11 @@
 """The cells of a text file or a sheet, cut down to the table and named, but not yet typed."""
 
 import datetime as dt
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 import numpy as np
@@ -16,11 +15,10 @@ import pyarrow.compute as pc
 from id3tree import limits
 from id3tree.data.frame import listed
 from id3tree.reading.header import HEAD_ROWS, Row, find_header, is_figure
+from id3tree.reading.trim import is_footnote, trimmed
 
 # An Arrow array of strings.
 Strings = Any
-
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,21 +33,32 @@ class Layout:
     def body(self) -> Iterator[Row]:
         return (row for row in self.rows() if row.number >= self.first.number + self.has_header)
 
+    @property
+    def titles(self) -> list[str]:
+        """The header, which pasted files repeat. In one column, a repeat may well be a value."""
+        return list(self.first.cells) if self.has_header and len(self.first.cells) > 1 else []
+
+    def records(self) -> Iterator[Row]:
+        return (row for row in self.body() if row.cells != self.titles)
+
     def locate(self, place: int) -> str:
         """Where a row of the table is in the file. It walks there, as only errors need it."""
-        return f"{self.unit} {next(islice(self.body(), place, None)).number}"
+        return f"{self.unit} {next(islice(self.records(), place, None)).number}"
 
     def columns(self) -> list[Strings]:
         width = len(self.first.cells)
-        table = []
-        for number, cells in self.body():
+        rows = list(self.body())
+        for _, cells in takewhile(lambda row: is_footnote(row.cells), reversed(rows)):
+            cells += [""] * (width - len(cells))
+        for number, cells in rows:
             if len(cells) < width or "".join(cells[width:]).strip():
                 raise ValueError(
                     f"Line {number} has {len(cells)} cell(s), but line {self.first.number} has "
                     f"{width}. Correct it, or set the `separator` or `header` option."
                 )
-            table.append(cells)
-        return [pa.chunked_array([[row[i] for row in table]], pa.string()) for i in range(width)]
+        return [
+            pa.chunked_array([[row.cells[i] for row in rows]], pa.string()) for i in range(width)
+        ]
 
 
 @dataclass(frozen=True)
@@ -87,7 +96,8 @@ def find_layout(
 
 
 def make_grid(layout: Layout, columns: list[Strings], notes: list[str]) -> Grid:
-    """Name the columns, and leave out those with no name and no values, and a row of totals."""
+    """Name the columns, and leave out those with no name and no values, and rows without data."""
+    columns = trimmed(columns, layout.titles, notes)
     check_size(len(columns[0]), len(columns))
     titles = [tidy(cell) if layout.has_header else "" for cell in layout.first.cells]
     places = [i for i, title in enumerate(titles) if title or not is_blank(columns[i]).all()]
@@ -96,23 +106,7 @@ def make_grid(layout: Layout, columns: list[Strings], notes: list[str]) -> Grid:
         for i, place in enumerate(places)
     ]
     check_names(names)
-    columns = [columns[place] for place in places]
-    if _ends_with_totals(columns):
-        notes.append("Left out the last row, which holds totals.")
-        columns = [column[:-1] for column in columns]
-    return Grid(names, columns, places, layout)
-
-
-def _ends_with_totals(columns: list[Strings]) -> bool:
-    last = [(column[-1].as_py(), column) for column in columns]
-    (label, column), *rest = [(cell, column) for cell, column in last if cell.strip()]
-    return (
-        _TOTAL.fullmatch(label.strip()) is not None
-        and len(column) > 2
-        and pc.index(column, label).as_py() == len(column) - 1
-        and bool(rest)
-        and all(is_figure(cell) for cell, _ in rest)
-    )
+    return Grid(names, [columns[place] for place in places], places, layout)
 
 
 def check_size(n_rows: int, n_columns: int) -> None:
@@ -152,4 +146,7 @@ def as_text(value: Any, decimal: str | None = None) -> str:
         return repr(value).removesuffix(".0").replace(".", decimal or ".")
     if isinstance(value, dt.datetime):
         return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, dt.timedelta) and value.days > 0:
+        hours, clock = str(value - dt.timedelta(value.days)).split(":", 1)
+        return f"{24 * value.days + int(hours)}:{clock}"
     return str(value)

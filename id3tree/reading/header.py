@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 # The header is looked for in this many rows.
 HEAD_ROWS = 200
+# So many lines above it may be as wide as the table.
+MOST_FACTS = 6
 
 # A number or a date in any spelling: digits, and no letters but an exponent's.
 _FIGURE = re.compile(r"[\W]*\d[\d\W]*([eE][-+]?\d+)?")
@@ -16,7 +18,7 @@ class Row(NamedTuple):
     """A row's cells, and its number in the file, counted from 1."""
 
     number: int
-    cells: Sequence[str]
+    cells: list[str]
 
     @property
     def filled(self) -> int:
@@ -44,6 +46,11 @@ def find_header(head: list[Row]) -> tuple[Row, bool]:
         fullest = max(above, key=lambda row: row.filled)
         if 2 * fullest.filled >= width:
             return fullest, True
+    if is_data:
+        # A few lines like "Report date, 2024-01-01", an empty one, and then the table.
+        for i, (row, after) in enumerate(pairwise(head[place : place + MOST_FACTS + 1]), place + 1):
+            if after.number > row.number + 1 and _spans(after, width) and head[i + 1 :]:
+                return (first, False) if _compare(after, head[i + 1 :])[0] else (after, True)
     return first, not is_data
 
 

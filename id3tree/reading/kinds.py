@@ -27,6 +27,8 @@ def guess(column: Column, marks: Marks) -> Any:
     if len(column.values) and not matches(column.values, r".*\d.*").any():
         return categories.merged(column)
     if len(column.values) > MOST_STEPS:
+        if dates.look_like_times(column.values).all():
+            return dates.as_hours(column)
         column = numbers.without_unit(column)
     is_number = numbers.are_numbers(column)
     if is_number.any() and (is_code := numbers.are_codes(column.values)).any():
@@ -49,6 +51,8 @@ def follow(column: Column, marks: Marks, feature: Feature) -> Any:
         return _as_dates(column, f"is not a date, {_REMEDY_FOR_MODEL}")
     if (plain := _plain(column, marks, pa.int64(), pa.float64())) is not None:
         return plain
+    if len(column.values) and dates.look_like_times(column.values).all():
+        return dates.as_hours(column)
     column = numbers.without_unit(column)
     return _as_numbers(column, marks, f"is not a number, {_REMEDY_FOR_MODEL}")
 
@@ -72,7 +76,7 @@ def _as_numbers(column: Column, marks: Marks, complaint: str) -> Array:
     parsed = numbers.parse_numbers(column, marks)
     if np.isnan(parsed).any():
         raise column.error(np.isnan(parsed), complaint)
-    numbers.check_one_currency(column)
+    numbers.check_one_scale(column, parsed)
     return numbers.narrowed(column.spread(parsed, np.nan))
 
 

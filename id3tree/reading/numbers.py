@@ -48,7 +48,7 @@ class Marks:
     point_is_decimal: bool
 
 
-def find_marks(columns: list[Strings], decimal: str | None, separator: str = ",") -> Marks:
+def find_marks(columns: list[Strings], decimal: str | None, may_be_comma: bool = False) -> Marks:
     if decimal:
         return Marks(decimal, decimal == ".")
     chunks = [chunk for column in columns for chunk in column[:HEAD_ROWS].chunks]
@@ -57,8 +57,7 @@ def find_marks(columns: list[Strings], decimal: str | None, separator: str = ","
     has_point, has_comma = (point & ~comma).any(), (comma & ~point).any()
     if has_point != has_comma:
         return Marks("." if has_point else ",", bool(has_point))
-    # Spreadsheets save with semicolons in the very places where the comma is the decimal mark.
-    return Marks(None, separator != ";")
+    return Marks(None, not may_be_comma)
 
 
 def are_numbers(column: Column) -> Array:
@@ -103,9 +102,8 @@ def parse_numbers(column: Column, marks: Marks) -> Floats:
     readings = {
         "read with decimal commas": r".*,.*" if decimal == "," else None,
         "read without thousands separators": rf".*\d[^\d{decimal}eE]\d\d\d.*",
-        "read without currency signs": r".*\p{Sc}.*",
-        "read 5% as 0.05": r".*%.*",
-        "read (5) or 5- as -5": r".*[-)]",
+        "read percentages as fractions, so that 100% is 1": r".*%.*",
+        "read brackets or a closing minus as negative": r".*[-)]",
     }
     for note, pattern in readings.items():
         if pattern and matches(values, pattern).any():
@@ -113,7 +111,11 @@ def parse_numbers(column: Column, marks: Marks) -> Floats:
     return numbers
 
 
-def check_one_currency(column: Column) -> None:
+def check_one_scale(column: Column, numbers: Floats) -> None:
+    """Refuse two currencies, or percentages beside bare numbers."""
+    is_percent = matches(column.values, r".*%.*")
+    if is_percent.any() and (is_bare := ~is_percent & (numbers != 0)).any():
+        raise column.error(is_bare, "has no % sign, unlike others. Write them all alike.")
     signs = pc.extract_regex(column.values, f"(?P<sign>{_CURRENCY})").flatten()[0]
     found = pc.unique(signs.drop_null())
     if len(found) > 1:
@@ -122,6 +124,8 @@ def check_one_currency(column: Column) -> None:
             f"is not in {found[0]} like the amounts above it. "
             "Convert it, or name the column in the `categorical` option.",
         )
+    if len(found):
+        column.notes.append(f"read without the currency sign {found[0].as_py()!r}.")
 
 
 def narrowed(numbers: Array) -> Array:

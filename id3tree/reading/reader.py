@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import IO, Any
 
@@ -37,6 +37,7 @@ class Reading:
     table: pd.DataFrame
     notes: list[str]
     _get_cells: Callable[[], pd.DataFrame]
+    decimal_comma: bool = False
 
     @cached_property
     def cells(self) -> pd.DataFrame:
@@ -83,6 +84,9 @@ def read_table(
 def read(source: Source, options: Options, schema: Schema | None = None) -> Reading:
     """Read a file, or standard input for "-". A `schema` types the columns as a model has them."""
     notes: list[str] = []
+    if schema and schema.gap_markers is not None and options.na is None:
+        options = replace(options, na=schema.gap_markers)
+        notes.append(f"Took {listed(schema.gap_markers)} as missing, as in training.")
     data = _read_bytes(source)
     if data.startswith(b"PAR1"):
         cells = read_parquet(data)
@@ -100,20 +104,20 @@ def read(source: Source, options: Options, schema: Schema | None = None) -> Read
         cells = cells.apply(lambda each: narrowed(each) if each.dtype == "float64" else each)
         return Reading(_type_declared(cells, dates, options, schema, notes), notes, cells.copy)
     grid, separator = read_delimited(data, options, notes)
-    marks = [find_marks(grid.columns, options.decimal, separator)] * len(grid.names)
-    table = _type_grid(grid, marks, options, schema, notes)
-    return Reading(table, notes, lambda: pa.table(grid.columns, names=grid.names).to_pandas())
+    # Spreadsheets save with semicolons in the very places where the comma is the decimal mark.
+    may_be_comma = separator == ";" or bool(schema and schema.decimal_comma)
+    mark = find_marks(grid.columns, options.decimal, may_be_comma)
+    table = _type_grid(grid, [mark] * len(grid.names), options, schema, notes)
+    return Reading(table, notes, pa.table(grid.columns, grid.names).to_pandas, mark.decimal == ",")
 
 
 def ends_with_counts(table: pd.DataFrame) -> bool:
     """Whether the last column is named like Freq or Count, and holds how often each row occurs."""
     if table.shape[1] < 2 or not _COUNT_NAME.fullmatch(str(table.columns[-1])):
         return False
-    last = table.iloc[:, -1]
+    last = table.iloc[:, -1].dropna()
     return (
-        last.dtype.kind in "iuf"
-        and not last.hasnans
-        and bool(((last >= 0) & (last % 1 == 0)).all())
+        last.dtype.kind in "iuf" and len(last) > 0 and bool(((last >= 0) & (last % 1 == 0)).all())
     )
 
 

@@ -27,17 +27,32 @@ def read_workbook(data: bytes, options: Options, notes: list[str]) -> tuple[Grid
     try:
         if data.startswith(b"PK"):
             _check_unpacked_size(data)
-        sheet = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), options, notes)
+        # calamine can't list the merged cells of an OpenDocument sheet.
+        book, merges = CalamineWorkbook.from_filelike(io.BytesIO(data)), b"oasis" not in data[:99]
+        sheet = _choose_sheet(book, merges, options, notes)
         values = sheet.to_python(skip_empty_area=False)
+        _fill_down(values, sheet.merged_cell_ranges if merges else [], notes)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise ValueError(f"The file can't be read as an Excel workbook: {error}.") from None
     texts = ([as_text(value, options.decimal) for value in row] for row in values)
     rows = [Row(number, cells) for number, cells in enumerate(texts, 1) if "".join(cells).strip()]
     layout = find_layout(lambda: iter(rows), "row", options.header, notes)
     grid = make_grid(layout, layout.columns(), notes)
-    body = [values[row.number - 1] for row in layout.body()][: len(grid.columns[0])]
+    body = [values[row.number - 1] for row in layout.records()][: len(grid.columns[0])]
     native = [[_native(row[place]) for place in grid.places] for row in body]
     return grid, pd.DataFrame(native, columns=grid.names, dtype=object)
+
+
+def _fill_down(values: list[list[Any]], merged: list[Any], notes: list[str]) -> None:
+    """A cell that is merged over several rows holds for each, but is stored in the first."""
+    tall = [(top, bottom, left) for (top, left), (bottom, _) in merged if top < bottom]
+    n_cells = sum(len(range(len(values))[top:bottom]) for top, bottom, _ in tall)
+    limits.check(n_cells, MAX_SHEET_CELLS, "merged cells")
+    for top, bottom, left in tall:
+        for row in values[top + 1 : bottom + 1]:
+            row[left : left + 1] = values[top][left : left + 1]
+    if tall:
+        notes.append("Gave the value of a merged cell to each row that it spans.")
 
 
 def _native(value: Any) -> Any:
@@ -47,7 +62,7 @@ def _native(value: Any) -> Any:
     return None if value == "" else value
 
 
-def _choose_sheet(book: Any, options: Options, notes: list[str]) -> Any:
+def _choose_sheet(book: Any, merges: bool, options: Options, notes: list[str]) -> Any:
     from python_calamine import SheetVisibleEnum
 
     names = book.sheet_names
@@ -60,13 +75,13 @@ def _choose_sheet(book: Any, options: Options, notes: list[str]) -> Any:
                 f"There is no sheet {options.sheet!r}. "
                 f"The `sheet` option takes a number from 1, or one of {listed(names, 12)}."
             )
-        return book.get_sheet_by_name(name, load_merged_cells=False)
+        return book.get_sheet_by_name(name, load_merged_cells=merges)
     visible = [
         each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
     ]
     chosen = None
     for name in visible:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
         # A single column is more likely a page of notes, and is taken only for want of a table.
         if sheet.width > 1:
             chosen = sheet

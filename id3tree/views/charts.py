@@ -50,16 +50,17 @@ def plot_gains(
     shown = X.iloc[:top]
     ax = ax or _new_axes(_gains_height(len(shown)))
     aside = shown["note"].str.startswith("identifier").tolist()
-    bars = ax.barh(
-        range(len(shown)), shown["gain"], 0.7, color=[LINE if a else SAFE[1] for a in aside]
-    )
+    # An identifier's bar is cut to the longest real one, which it would dwarf.
+    longest = shown["gain"].mask(aside, 0).max() or shown["gain"].max()
+    colors = [LINE if is_aside else SAFE[1] for is_aside in aside]
+    bars = ax.barh(range(len(shown)), shown["gain"].clip(upper=longest), 0.7, color=colors)
     figures = [bits(g) + " (identifier)" * a for g, a in zip(shown["gain"], aside, strict=True)]
     ax.bar_label(bars, figures, padding=4)
     ax.set_yticks(
         range(len(shown)), [shortened(literal(n), 36) for n in shown.index], **_literally()
     )
     ax.set_ylim(len(shown) - 0.4, -0.6)
-    ax.set_xlim(0, shown["gain"].max() * (1.4 if any(aside) else 1.15) or 1)
+    ax.set_xlim(0, longest * (1.4 if any(aside) else 1.15) or 1)
     of_many = f"; the first {len(shown):,} of {len(X):,} columns" if len(shown) < len(X) else ""
     ax.set_xlabel(f"Information gain (bits){of_many}")
     ax.spines[["top", "right"]].set_visible(False)

@@ -72,14 +72,15 @@ class Condition:
         name = literal(self.feature.name)
         if self.only_missing:
             return f"{name} is missing"
-        if self.rest:
+        # A third truth value will never come, so "not False" is plainly "True".
+        if self.rest and not (self.values and set(map(type, self.feature.values)) == {bool}):
             excluded = replace(self, rest=False)._quoted()
             known = (
                 f"{name} is not {series(excluded, 'or', most)}" if excluded else f"{name} is known"
             )
             return known + (", or is missing" if self.missing else "")
         if self.feature.is_category:
-            return f"{name} = {self.answer(most)}"
+            return f"{name} = {series(self._quoted(), 'or', most)}{self._gaps()}"
         if math.isfinite(self.low) and math.isfinite(self.high):
             low, high = (quantity(self.feature, bound) for bound in (self.low, self.high))
             return f"{low} < {name} ≤ {high}{self._gaps()}"

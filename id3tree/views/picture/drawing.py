@@ -144,5 +144,6 @@ class Drawing:
             notes += [*score_key(tree, self.shown), "Wider branches carry more rows."]
         if hidden := tree.n_leaves - np.count_nonzero(tree.sizes[drawn] * tree.is_leaf[drawn]):
             leaves = counted(tree.n_leaves, "leaf", "leaves")
-            notes.append(f'Grey boxes hold {hidden:,} of the {leaves}; max_depth "all" draws them.')
+            remedy = 'max_depth="all", or --full, draws them'
+            notes.append(f"Grey boxes hold {hidden:,} of the {leaves}; {remedy}.")
         return notes + footnotes(tree)

@@ -125,6 +125,8 @@ function grow(to, node) {
   for (const above of pathTo(node)) above.folded = false;
   layOut();
   viewport.fit(size, LEGIBLE_SCALE);
+  // The new branches come into view first, so that the node itself wins if both can't fit.
+  if (node === last) for (const child of [...node.children].reverse()) viewport.reveal(child.card);
   (hadFocus ? focus : select)(node);
   byId("step").value = step;
   byId("back").ariaDisabled = String(step === 0);
