@@ -21,6 +21,10 @@ class Sizing(NamedTuple):
     price: float
     # Whether a rare class made it turn from accuracy to log loss.
     rare_class: bool
+    # The cross-validated loss for each row: at that price, of a bare leaf, and at the best price.
+    held_out: float
+    held_out_bare: float
+    held_out_least: float
 
 
 @dataclass(frozen=True, eq=False)

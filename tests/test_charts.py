@@ -8,7 +8,7 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 from tables import random_table
 
-from id3tree import datasets, gain_table, plot_gains, plot_split
+from id3tree import ID3Classifier, datasets, gain_table, plot_gains, plot_split
 from id3tree.data.table import make_table
 from id3tree.learning.candidates import Candidates
 from id3tree.learning.job import Job
@@ -130,3 +130,14 @@ def test_numbers_too_large_for_an_axis_are_named():
     X = pd.DataFrame({"debt": [-1.7e308, 1.7e308, 0, 1]})
     with pytest.raises(ValueError, match=r"'debt' has numbers past 1e\+300"):
         plot_split(X, [0, 1, 0, 1], "debt")
+
+
+def test_the_last_day_of_the_calendar(tmp_path):
+    X = pd.DataFrame({"end": np.array(["2020-01-01", "9999-12-31"] * 2, "datetime64[us]")})
+    plot_split(X, [*"abab"], "end").figure.savefig(tmp_path / "end.png")
+    assert "9999-12-31" in ID3Classifier().fit(X, [*"abab"]).report(X, [*"abab"]).html
+
+
+def test_a_split_on_being_missing_is_named():
+    X = pd.DataFrame({"x": [1, 2, 3, 4, np.nan, np.nan]})
+    assert "known against missing" in plot_split(X, [*"aaaabb"], "x").get_title("left")

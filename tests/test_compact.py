@@ -133,3 +133,20 @@ def test_as_accurate_as_c50_with_half_the_leaves():
         leaves.append(np.mean([model.get_n_leaves() for model in result["estimator"]]))
     assert np.mean(accuracies) >= 0.853
     assert np.exp(np.log(leaves).mean()) <= 11.7
+
+
+def sizes(cells):
+    return pd.DataFrame({"size": pd.Categorical(cells, ["S", "M", "L", "XL"], ordered=True)})
+
+
+def test_an_ordered_category_with_shared_rows():
+    X, y = sizes([*"S" * 30, *"M" * 40, *"L" * 30, None]), [*"a" * 30, *"b" * 40, *"a" * 31]
+    model = CompactTreeClassifier(missing="fractional").fit(X, y)
+    assert model.predict(sizes([*"SML"])).tolist() == [*"aba"]
+
+
+def test_a_level_that_no_row_has_stays_with_its_neighbours():
+    X, y = sizes([*"S" * 60, *"L" * 10]), [*"a" * 60, *"b" * 10]
+    model = CompactTreeClassifier().fit(X, y)
+    assert model.predict(sizes(["XL"])).tolist() == ["b"]
+    assert "L or XL" in str(model.explain(X, y))

@@ -161,3 +161,8 @@ def test_measurements_are_not_groups(given):
 def test_entropy_refuses(arguments):
     with pytest.raises(ValueError, match=r"counts|y "):
         entropy(**arguments)
+
+
+@pytest.mark.parametrize("given", [[None, "x", "y", "z"], [None, 1, 2, 3]])
+def test_a_first_cell_that_is_missing_is_a_group_like_any_other(given):
+    assert id3tree.information_gain(list("baba"), given=given) == pytest.approx(1)

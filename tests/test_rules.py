@@ -39,7 +39,7 @@ def test_tests_of_one_column_are_merged_and_say_where_missing_goes():
 def test_an_other_branch_has_a_rule_that_rests_on_its_parent():
     X = pd.DataFrame({"a": list("pppqqqqq"), "b": list("xxyxxyzz")})
     rules = ID3Classifier().fit(X, [0, 0, 1, 2, 2, 2, 2, 2]).rules().set_index("rule")
-    other = rules.loc["a = p and (b is not x or y, or is missing)"]
+    other = rules.loc["a = p and (b is neither x nor y, or is missing)"]
     assert other[["prediction", "rows", "confidence"]].tolist() == [0, 0, pytest.approx(2 / 3)]
 
 

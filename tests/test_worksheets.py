@@ -203,3 +203,19 @@ def test_a_rows_explanation_agrees_with_predict(model):
         rows.iterrows(), model.predict(rows), model.predict_proba(rows), strict=True
     ):
         assert f"is {label}, with probability {shares.max():.4f}" in flat(model.explain_row(row))
+
+
+def test_a_row_is_told_of_ties_and_class_weights():
+    X, y = datasets.load_play_tennis()
+    row = {"outlook": None, "humidity": "high", "windy": None}
+    assert "no and yes tie" in str(C45Classifier().fit(X, y).explain_row(row))
+    weighted = ID3Classifier(class_weight={"no": 10}, max_depth=1).fit(X, y)
+    assert "its class's weight" in str(weighted.explain_row(X[:1]))
+
+
+def test_the_compact_sheet_gives_the_figures_behind_its_size():
+    X, y = datasets.load_titanic()
+    sheet = " ".join(str(CompactTreeClassifier().fit(X, y).explain(X, y)).split())
+    assert "it gave 22.4% errors; a bare leaf gave 32.3% errors" in sheet
+    X, y = datasets.load_play_tennis()
+    assert "saves −" not in str(CompactTreeClassifier().fit(X, y).explain(X, y, "all"))

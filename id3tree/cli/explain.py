@@ -28,7 +28,7 @@ def run(
     check_outputs([data], output)
     markup = markup or SUFFIXES.get(suffix_of(output), "text")
 
-    table = load_table(data, columns, layout)
+    table = load_table(data, columns, layout, learner.algorithm)
     review = Review(grow(table, settings), table)
     with console.progress("Working"):
         text = WRITERS[markup](worksheet(review, node if node == "all" else int(node), digits))

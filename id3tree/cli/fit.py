@@ -54,7 +54,7 @@ def run(
 
         check_suffix("--draw", files.draw, FORMATS)
 
-    table = load_table(data, columns, layout)
+    table = load_table(data, columns, layout, learner.algorithm)
     fit, compact = _fit(table, settings, n_folds), None
     # Files come first, since a reader such as `head` may close the pipe on the text.
     _write(fit, table, files, full)

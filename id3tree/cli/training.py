@@ -47,7 +47,7 @@ def read_file(source: Any, layout: Layout, schema: Schema | None = None, **more:
     return reading
 
 
-def load_table(data: str, columns: Columns, layout: Layout) -> Table:
+def load_table(data: str, columns: Columns, layout: Layout, learner: str = "id3") -> Table:
     """Read the data, give each column its role, and say what was decided."""
     ignore, categorical = columns.ignore or [], columns.categorical or []
     count, decimal_comma = columns.count, False
@@ -73,6 +73,7 @@ def load_table(data: str, columns: Columns, layout: Layout) -> Table:
         None if count is None else _counts(frame[count]),
         categorical_features=[name for name in categorical if name in X],
         identifiers="keep" if columns.keep_identifiers else "auto",
+        whole_scales=learner == "compact",
     )
     _describe(table)
     markers = None if layout.na is None else tuple(layout.na)

@@ -69,9 +69,13 @@ def make_table(
     *,
     categorical_features: Any = None,
     identifiers: str = "auto",
+    whole_scales: bool = False,
     n_jobs: int | None = None,
 ) -> Table:
-    """Type the columns of X, and check everything that a fit is given."""
+    """Type the columns of X, and check everything that a fit is given.
+
+    With `whole_scales`, an ordered category keeps the values that no row has.
+    """
     check_choice("identifiers", identifiers, "auto", "keep")
     frame = Frame(X)
     if frame.n_rows == 0:
@@ -107,7 +111,7 @@ def make_table(
         if not feature.is_category:
             return _encode_numbers(feature, column, weights, screen)
         out = rows_of_codes[place]
-        feature = _encode_category(feature, column, out)
+        feature = _encode_category(feature, column, out, whole_scales)
         return _screen_category(feature, column, out, weights, screen, place in forced), out
 
     encoded = Threads(n_jobs).map(len(labels) * len(features), encode, range(len(features)))
@@ -161,11 +165,14 @@ def _encode_numbers(
     ), numbers
 
 
-def _encode_category(feature: Feature, column: Column, out: Ints) -> Feature:
+def _encode_category(feature: Feature, column: Column, out: Ints, whole_scale: bool) -> Feature:
     """Write the codes to `out`, numbering only the values that occur."""
     codes, values = as_codes(column, feature.name)
     limits.check(len(values), limits.MAX_VALUES, f"different values in column {feature.name!r}")
-    if isinstance(column.dtype, pd.CategoricalDtype):
+    ordered = bool(getattr(column.dtype, "ordered", False))
+    if ordered and whole_scale:
+        order = list(range(len(values)))
+    elif isinstance(column.dtype, pd.CategoricalDtype):
         order = _present(codes, len(values))
     else:
         order = natural_order(values)
@@ -180,7 +187,7 @@ def _encode_category(feature: Feature, column: Column, out: Ints) -> Feature:
         feature.name,
         "category",
         tuple(values[code] for code in order),
-        ordered=bool(getattr(column.dtype, "ordered", False)),
+        ordered=ordered,
         has_missing=has_missing,
     )
 

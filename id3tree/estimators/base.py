@@ -64,6 +64,7 @@ class TreeClassifier(TreeViews, ClassifierMixin, TableEstimator):
             sample_weight,
             categorical_features=settings.categorical_features,
             identifiers=settings.identifiers,
+            whole_scales=settings.learner == "compact",
             n_jobs=self.n_jobs,
         )
         if ignored := table.schema.ignored:

@@ -118,4 +118,5 @@ def _check_notes(tree: Tree) -> None:
     require((others > 0) & tree.is_leaf[others], "an 'other' branch must end in a leaf")
     if tree.sizing:
         check_choice("The sizing's objective", tree.sizing.objective, "accuracy", "log_loss")
-        require(isinstance(tree.sizing.price, int | float), "the sizing's price must be a number")
+        figures = [isinstance(figure, int | float) for figure in tree.sizing[1:]]
+        require(figures, "the sizing's figures must be numbers")

@@ -78,8 +78,9 @@ def score_category(
     table, branches = tally.by_value[:n_values], tally.branches[:n_values]
     if rules.two_groups:
         n_branches, ordered = 2, column["kind"] == ORDERED
+        with_missing = has_missing and not rules.fractional
         score["n_tried"] = group_in_two(
-            table, ordered, has_missing, rules, tally.by_branch, branches
+            table, ordered, with_missing, rules, tally.by_branch, branches
         )
     else:
         n_branches = _branch_per_value(table, rules, branches)

@@ -89,8 +89,9 @@ def _sized(
         costs = held_out + DOUBLING_IN_LOG_LOSS * training[0] * doublings
     best = np.argmin(costs.round(12))
 
-    tree = subtrees.tree(int(n_leaves[best]))
-    tree = replace(tree, sizing=Sizing(objective, float(prices[best]), rare_class))
+    figures = map(float, (held_out[best], held_out[0], held_out.min()))
+    sizing = Sizing(objective, float(prices[best]), rare_class, *figures)
+    tree = replace(subtrees.tree(int(n_leaves[best])), sizing=sizing)
     return _without_idle_splits(tree) if objective == "accuracy" else tree
 
 

@@ -120,6 +120,8 @@ def plot_split(
     else:
         _draw_histogram(ax, chart, palette, about)
     title = f"{shortened(literal(about.name), 40)}: gain {bits(found.scores['gain'][place])} bits"
+    if np.isposinf(found.thresholds[place]):
+        title += ", from known against missing"
     ax.set_title(title, loc="left", **_literally())
     classes = largest(table.totals, MOST_IN_LEGEND)
     names = [shortened(literal(schema.labels[c]), 24) for c in classes]
@@ -167,11 +169,12 @@ def _draw_histogram(ax: "Axes", chart: Histogram, palette: list[str], about: Fea
         from matplotlib.dates import ConciseDateFormatter
 
         ax.xaxis_date()
+        ax.set_xlim(*chart.edges[[0, -1]] / unit)
         ax.xaxis.set_major_formatter(ConciseDateFormatter(ax.xaxis.get_major_locator()))
     if len(chart.gains):
-        best = int(chart.gains.argmax())
+        best = np.flatnonzero(chart.thresholds == chart.cut).tolist()
         upper = ax.inset_axes((0, 0.64, 1, 0.36), sharex=ax)
-        upper.plot(chart.thresholds / unit, chart.gains, color=INK, marker=".", markevery=[best])
+        upper.plot(chart.thresholds / unit, chart.gains, color=INK, marker=".", markevery=best)
         upper.set(ylim=(0, chart.gains.max() * 1.4 or 1), ylabel="Gain (bits)", facecolor="none")
         upper.tick_params(axis="x", length=0, labelbottom=False)
         upper.spines[["top", "right"]].set_visible(False)

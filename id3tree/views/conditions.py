@@ -75,9 +75,9 @@ class Condition:
         # A third truth value will never come, so "not False" is plainly "True".
         if self.rest and not (self.values and set(map(type, self.feature.values)) == {bool}):
             excluded = replace(self, rest=False)._quoted()
-            known = (
-                f"{name} is not {series(excluded, 'or', most)}" if excluded else f"{name} is known"
-            )
+            denial = "neither" if len(excluded) > 1 else "not"
+            known = f"{name} is {denial} {series(excluded, 'nor', most)}"
+            known = known if excluded else f"{name} is known"
             return known + (", or is missing" if self.missing else "")
         if self.feature.is_category:
             return f"{name} = {series(self._quoted(), 'or', most)}{self._gaps()}"

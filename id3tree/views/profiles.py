@@ -11,6 +11,8 @@ from id3tree.views.words import largest, literal
 
 MOST_VALUES, MOST_BINS = 12, 30
 DAY = 86_400e6
+# The first and the last day that Python can write. The last is a common stand-in for "never".
+CALENDAR = (-719_162 * DAY, 2_932_896 * DAY)
 # Past this, the span of an axis may overflow.
 FAR = 1e300
 
@@ -84,4 +86,5 @@ def _bin_edges(about: Feature, values: Floats, cut: float) -> Floats:
     step = steps[np.searchsorted(steps[:-1], least)] * unit
     origin = cut if np.isfinite(cut) else 0.0
     first, last = np.ceil(np.array([low, high]) / step - origin / step)
-    return origin + step * (first - 1 + np.arange(last - first + 2))
+    edges = origin + step * (first - 1 + np.arange(last - first + 2))
+    return edges.clip(*CALENDAR) if about.kind == "date" else edges

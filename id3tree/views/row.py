@@ -1,11 +1,12 @@
 """Why one row gets its answer."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from id3tree.arrays import top
+from id3tree.arrays import Floats, top
 from id3tree.data.frame import Frame
 from id3tree.data.rows import find_columns, one_row
 from id3tree.kernels.route import cell
@@ -15,7 +16,16 @@ from id3tree.settings import check_whole
 from id3tree.tree import Tree
 from id3tree.views.conditions import Labels
 from id3tree.views.document import Document
-from id3tree.views.words import class_name, count, counted, literal, percent, quantity, series
+from id3tree.views.words import (
+    class_name,
+    count,
+    counted,
+    literal,
+    percent,
+    quantity,
+    series,
+    tied_classes,
+)
 
 MOST_CLASSES = 6
 
@@ -54,23 +64,31 @@ def explain_row(tree: Tree, row: Any, digits: int = 4) -> Document:
     page.table([*header, *(f"P({class_name(tree, place)})" for place in classes)], steps, "rll")
     for remark in remarks:
         page.say(remark)
-    where = (
-        f"node {ends[0]}"
-        if len(ends) == 1
-        else f"nodes {series([str(end) for end in ends], most=8)}"
-    )
-    page.say(
-        f"The answer is {class_name(tree, answer)}, with probability {shares[answer]:.{digits}f}.",
-        "That is the sum of each end's probability times the part of the row that reaches it."
-        if is_shared
-        else "",
-        f"It rests on {counted(tree.sizes[np.unique(ends)].sum(), 'training row')} at {where}.",
-        "The probabilities include one imaginary row, spread over the classes, so that few rows "
-        "never make a certainty."
-        if tree.settings.learner == "compact"
-        else "",
-    )
+    page.say(*_conclusion(tree, shares, answer, digits))
+    if is_shared:
+        page.say("That is the sum of each end's probability times its part of the row.")
+    where = f"node{'s' * (len(ends) > 1)} {series([str(end) for end in ends], most=8)}"
+    evidence = counted(tree.sizes[np.unique(ends)].sum(), "training row")
+    page.say(f"It rests on {evidence} at {where}.", *_adjustments(tree))
     return page
+
+
+def _conclusion(tree: Tree, shares: Floats, answer: int, digits: int) -> Iterator[str]:
+    name = class_name(tree, answer)
+    yield f"The answer is {name}, with probability {shares[answer]:.{digits}f}."
+    if tie := tied_classes(tree, shares):
+        yield f"{tie}."
+
+
+def _adjustments(tree: Tree) -> Iterator[str]:
+    """Why the probabilities are not simply the shares of those rows."""
+    if tree.settings.class_weight is not None:
+        yield "The probabilities count each row by its class's weight."
+    if tree.settings.learner == "compact":
+        yield (
+            "The probabilities include one imaginary row, spread over the classes, so that few "
+            "rows never make a certainty."
+        )
 
 
 def _given(tree: Tree, node: int, frame: Frame) -> Any:

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from id3tree import records
 from id3tree.learning.candidates import Candidates
 from id3tree.tree import Sizing
-from id3tree.views.words import class_name, count, counted, merit_name, number, series
+from id3tree.views.words import class_name, count, counted, merit_name, number, series, tied_classes
 from id3tree.views.working import Working
 
 
@@ -88,12 +86,8 @@ def outcome(work: Working, node: int) -> Iterator[str]:
     yield _why_leaf(work, node)
     if node == 0 and tree.sizing:
         yield from _sizing(work, tree.sizing)
-    shares, answer = tree.shares[node], tree.answers[node]
-    tied = [
-        class_name(tree, place) for place in np.flatnonzero(shares >= shares.max() - records.TIE)
-    ]
-    tie = f": {series(tied, most=6)} tie, and the first class is taken" if len(tied) > 1 else ""
-    yield f"It answers {class_name(tree, answer)}{tie}."
+    answer, tie = class_name(tree, tree.answers[node]), tied_classes(tree, tree.shares[node])
+    yield f"It answers {answer}: {tie}." if tie else f"It answers {answer}."
 
 
 def _why_leaf(work: Working, node: int) -> str:
@@ -164,6 +158,8 @@ def _why_sized(work: Working, node: int, removed: str) -> str:
         f"{removed} It had {_loss(work, note['loss_before'])}, and this leaf has "
         f"{_loss(work, note['loss_after'])}."
     )
+    if saved <= 0:
+        return f"{figures} So it saved nothing."
     if each <= price + 1e-9:
         return (
             f"{figures} That saves {work.figure(each)} for each added leaf, and a leaf's price is "
@@ -194,6 +190,15 @@ def _sizing(work: Working, sizing: Sizing) -> Iterator[str]:
             "chosen by log loss."
         )
     yield f"A leaf is kept only if it saves more than its price, {_loss(work, sizing.price)}."
+    chosen, bare, least = (
+        f"{loss:.1%} errors" if sizing.objective == "accuracy" else f"{loss:.3f} bits a row"
+        for loss in (sizing.held_out, sizing.held_out_bare, sizing.held_out_least)
+    )
+    if work.tree.sizes[0] > work.tree.unit:
+        yield (
+            "The price was chosen to balance fit against size. In cross-validation it gave "
+            f"{chosen}; a bare leaf gave {bare}, and no price gave under {least}."
+        )
 
 
 def _loss(work: Working, loss: float) -> str:

@@ -8,6 +8,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from id3tree.arrays import Array, Floats, top
+from id3tree.records import TIE
 from id3tree.schema import Feature
 from id3tree.settings import Settings
 from id3tree.tree import Tree
@@ -120,6 +121,12 @@ def class_counts(tree: Tree, counts: Any, most: int = 6) -> str:
         rest = counts.sum() - counts[shown].sum()
         parts.append(f"{len(present) - len(shown)} more classes: {count(rest)}")
     return ", ".join(parts)
+
+
+def tied_classes(tree: Tree, shares: Floats) -> str:
+    """A clause about the classes that share the highest probability, if there are several."""
+    tied = [class_name(tree, place) for place in np.flatnonzero(shares >= shares.max() - TIE)]
+    return f"{series(tied, most=6)} tie, and the first class is taken" if len(tied) > 1 else ""
 
 
 def merit_name(settings: Settings) -> str:

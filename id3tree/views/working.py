@@ -45,6 +45,8 @@ class Working:
         self.page.heading(f"Split on {self.name(feature)}")
         if not stump.feature(0).is_category:
             self._thresholds(found, feature, stump)
+        elif score["n_tried"] > 1 and stump.feature(0).ordered:
+            self.page.say("Its values have an order, which is cut where that gains most.")
         elif score["n_tried"] > 1:
             self.page.say("Its values are gathered into the two groups that gain most.")
         table = review.known_counts(visit, stump)
@@ -114,8 +116,8 @@ class Working:
         unknown = total - known if total - known > 1e-9 * total else 0.0
         if unknown:
             page.say(
-                f"The value is missing in {counted(unknown, 'row')}. The gain is found on the "
-                "others, and scaled down."
+                f"The value is missing in {count(unknown)} of the {count(total)}. The gain is "
+                "found on the others, and scaled down."
             )
             self.impurity(table.sum(axis=0), "known")
         if len(table) <= MOST_TERMS:
@@ -142,7 +144,7 @@ class Working:
             name,
             *(class_name(self.tree, c) for c in shown),
             *["(the rest)"] * has_more,
-            "Rows",
+            "Rows" if self.tree.settings.class_weight is None else "Weight",
             self.symbol,
         ]
         rows = []

@@ -34,12 +34,12 @@ class Viewport {
     this.pan((about.x - this.x) * (1 - change), (about.y - this.y) * (1 - change));
   }
 
-  // Shows a canvas of this size whole or, if that takes a scale below `least`, its left edge.
+  // Shows a canvas of this size whole or, if that takes a scale well below `least`, its left edge.
   fit({ width, height }, least = 0) {
     const { clientWidth, clientHeight } = this.frame;
     const room = 2 * Viewport.MARGIN;
     const whole = Math.min((clientWidth - room) / width, (clientHeight - room) / height, 1.4);
-    this.scale = Math.max(whole, least);
+    this.scale = whole >= 0.75 * least ? whole : least;
     this.x = Math.max((clientWidth - width * this.scale) / 2, Viewport.MARGIN);
     this.y = (clientHeight - height * this.scale) / 2;
     this.pan(0, 0);
