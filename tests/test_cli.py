@@ -236,7 +236,7 @@ def test_predict_neutralises_formulas_and_nothing_else(run):
 
 
 def test_a_carriage_return_cannot_start_a_new_row():
-    assert spreadsheet.to_csv(pd.DataFrame({"a": ["x\r=1"]})) == 'a\r\n"x\r=1"\r\n'
+    assert spreadsheet.to_csv(pd.DataFrame({"a": ["x\r=1"]})) == 'a\n"x\r=1"\n'
 
 
 def test_control_characters_do_not_reach_a_terminal(run, monkeypatch):

@@ -21,6 +21,8 @@ from id3tree.views.words import class_name, counted
 
 # A tree with more nodes than READABLE is too large to read, and at most TOP of them are printed.
 READABLE, TOP = 60, 36
+# So many held-out rows give the compact tree's accuracy to about half a point, which a hint needs.
+ENOUGH_FOR_A_HINT = 10_000
 
 
 class Files(NamedTuple):
@@ -60,7 +62,8 @@ def run(
     _write(fit, table, files, full)
     is_too_large = settings.learner == "id3" and len(fit.tree) > READABLE
     if is_too_large:
-        compact = _fit(table, replace(settings, learner="compact", criterion="gain"), n_folds)
+        instead = replace(settings, learner="compact", criterion="gain")
+        compact = _fit(table, instead, n_folds, ENOUGH_FOR_A_HINT)
     if as_json:
         console.deliver_json(_as_json(fit, compact))
     else:
@@ -68,10 +71,11 @@ def run(
         console.show("\n".join([text, "", *_verdict(fit, compact)]))
 
 
-def _fit(table: Table, settings: Settings, n_folds: int) -> Fit:
+def _fit(table: Table, settings: Settings, n_folds: int, enough: float = np.inf) -> Fit:
     tree = grow(table, settings)
     with console.progress("Cross-validating", n_folds) as advance:
-        return Fit(tree, cross_validate(table, settings, n_folds, advance) if n_folds else None)
+        validation = cross_validate(table, settings, n_folds, advance, enough) if n_folds else None
+    return Fit(tree, validation)
 
 
 def _write(fit: Fit, table: Table, files: Files, full: bool) -> None:

@@ -4,6 +4,8 @@ import re
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 # A spreadsheet runs a cell that starts like this, even after spaces, or in the full-width forms.
 _FORMULA = re.compile("[\t\r]|\\s*[-=+@\uff0d\uff1d\uff0b\uff20]")
@@ -12,25 +14,36 @@ _HARMLESS = re.compile(
     r" *[-+] *(?:[$€£¥]?[\d.,][\d.,'’ \xa0\u202f]*(?:e[-+]?\d+ *)?[%$€£¥]?|inf(?:inity)?)? *",
     re.IGNORECASE,
 )
+_SPECIAL = re.compile('[,"\r\n]')
+# Most cells can be written as they are.
+_PLAIN = r'^(-[\d.]+|[\pL\d][^,"\r\n]*|)$'
 
 
-def neutralised(cell: Any) -> Any:
+def neutralised(cell: str) -> str:
     """An apostrophe makes a spreadsheet show the rest of the cell as text.
 
     >>> [neutralised(cell) for cell in ("=1+1", "-2+3", "-2.5", "+", "a=b")]
     ["'=1+1", "'-2+3", '-2.5', '+', 'a=b']
     """
-    would_run = isinstance(cell, str) and _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell)
+    would_run = _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell)
     return f"'{cell}" if would_run else cell
 
 
 def to_csv(table: pd.DataFrame) -> str:
-    safe = table.copy(deep=False)
-    for place, (_, column) in enumerate(table.items()):
-        if column.dtype.kind not in "iufbM":
-            # Series.map would make floats of whole numbers beside a missing one.
-            safe.isetitem(place, pd.Series(map(neutralised, column), column.index, object))
-    header = [neutralised(str(name)) for name in table.columns]
-    text = safe.to_csv(index=False, header=header, lineterminator="\n")
-    # Older Pythons quote a cell for a carriage return only if lines end with one.
-    return safe.to_csv(index=False, header=header, lineterminator="\r\n") if "\r" in text else text
+    """Joined by Arrow, since the writer in pandas is slow and Arrow's own quotes all text."""
+    names = _cells(pd.Series([str(name) for name in table.columns]))
+    columns = [_cells(column) for _, column in table.items()]
+    lines = pc.binary_join_element_wise(*columns, pa.scalar(",", pa.large_string()))
+    return "\n".join([",".join(names.to_pylist()), *lines.to_pylist(), ""])
+
+
+def _cells(column: pd.Series) -> Any:
+    texts = column.astype(str).mask(column.isna(), "")
+    cells = pa.table({"cells": texts})[0].cast(pa.large_string()).combine_chunks()
+    needs_care = pc.invert(pc.match_substring_regex(cells, _PLAIN))
+    written = [_quoted(neutralised(cell)) for cell in cells.filter(needs_care).to_pylist()]
+    return pc.replace_with_mask(cells, needs_care, pa.array(written, cells.type))
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if _SPECIAL.search(cell) else cell
