@@ -223,13 +223,16 @@ def scale():
     one, ten = seconds(partial(model.fit, *small)), seconds(partial(model.fit, X, y))
     print(f"Ten million rows: {ten:.2f} s, {ten / one:.1f} times one million's (target 13)")
     for learner in (model, ID3Classifier(), C45Classifier(), CompactTreeClassifier()):
-        tracemalloc.start()
-        learner.fit(*small)
-        peak = tracemalloc.get_traced_memory()[1] / (8 * small[0].size)
-        tracemalloc.stop()
-        print(
-            f"Peak extra memory of {learner}: {peak:.2f} times the table (target 1.5)", flush=True
-        )
+        memory_row(str(learner), learner, *small)
+    memory_row("C45Classifier(), 10% missing", C45Classifier(), *tables.gaps(MILLION))
+
+
+def memory_row(label, learner, X, y):
+    tracemalloc.start()
+    learner.fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1] / (8 * X.size)
+    tracemalloc.stop()
+    print(f"Peak extra memory of {label}: {peak:.2f} times the table (target 1.5)", flush=True)
 
 
 def main():
