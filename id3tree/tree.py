@@ -187,9 +187,9 @@ class Tree:
 
     def renumbered(self) -> "Tree":
         """A copy with only the nodes that the root reaches, numbered level by level."""
-        order = [0]
+        order, children = [0], self._children
         for node in order:
-            order.extend(self.children(node))
+            order += children[node]
         ids = np.array(order)
         splits = self.splits.take(ids)
         routes = self.routes.take(spans_of(splits["first_route"], splits["n_routes"]))

@@ -51,8 +51,8 @@ class Frame:
         """The whole table as float64, if it is held that way already."""
         if not self.named:
             return self._table if self._table.dtype == np.float64 else None
-        if self.n_columns <= 1 and self._table.dtypes.tolist() != [np.float64]:
-            return None  # A lone categorical can pass for floats below.
+        if self.n_columns == 0 or self._table[self.names[0]].dtype != np.float64:
+            return None
         # A view of the first row costs nothing, and tells whether the whole would be a copy.
         probe = self._table[:1].to_numpy()
         is_view = probe.dtype == np.float64 and not probe.flags.writeable

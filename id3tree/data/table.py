@@ -1,5 +1,6 @@
 """A training table: typed columns, coded labels and weights."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -159,7 +160,7 @@ def _encode_numbers(
     return Feature(
         feature.name,
         feature.kind,
-        has_missing=bool(np.isnan(numbers.min())),
+        has_missing=math.isnan(numbers.min()),
         ignored=suspect and suspects.are_serial_numbers(numbers, weights),
         utc=utc,
     ), numbers

@@ -57,7 +57,7 @@ def score_category(
         cases.weights[start:stop],
     )
     if missing <= max(len(rows), FEW_VALUES):
-        n_values = _count_densely(codes, missing, rows, labels, weights, tally)
+        n_values = _count_densely(codes, missing, rows, labels, weights, cases.unweighted, tally)
     else:
         n_values = _count_sparsely(codes, rows, labels, weights, tally)
 
@@ -92,15 +92,22 @@ def score_category(
 
 @helper
 def _count_densely(
-    codes: Ints, missing: int, rows: Ints, labels: Ints, weights: Floats, tally: Tally
+    codes: Ints,
+    missing: int,
+    rows: Ints,
+    labels: Ints,
+    weights: Floats,
+    unweighted: bool,
+    tally: Tally,
 ) -> int:
     table = tally.by_value
     for value in range(missing + 1):
         for label in range(table.shape[1]):
             table[value, label] = 0.0
     for i in range(len(rows)):
+        weight = 1.0 if unweighted else weights[i]
         # Unsigned, so that the compiled loop need not check for indices from the end.
-        table[np.uint32(codes[np.uint32(rows[i])]), np.uint32(labels[i])] += weights[i]
+        table[np.uint32(codes[np.uint32(rows[i])]), np.uint32(labels[i])] += weight
     n_values = 0
     for value in range(missing + 1):
         if size_of(table[value]) > 0:

@@ -23,9 +23,9 @@ CLEARLY = 1e-6
 @helper
 def block_size(n_cases: int, n_classes: int) -> int:
     """Longer blocks are cheaper to bound, but their bounds are looser."""
-    if n_cases < 32 * n_classes:
+    if n_cases < 16 * n_classes:
         return n_cases
-    return max(4 * n_classes, int(0.5 * math.sqrt(n_cases)))
+    return max(4 * n_classes, int(0.4 * math.sqrt(n_cases)))
 
 
 @helper

@@ -51,7 +51,7 @@ def thresholds_between(job: Job, features: Array, rows_below: Array, rows_above:
         features.tolist(), rows_below.tolist(), rows_above.tolist(), strict=True
     ):
         column = table.columns[feature]
-        low, high = float(column[below]), float(column[above])
+        low, high = float(column.item(below)), float(column.item(above))
         if math.isnan(high):
             found.append(math.inf)
         elif table.schema.features[feature].kind == "date":

@@ -14,5 +14,8 @@ def learn_id3(job: Job) -> Tree:
 
 def _without_futile_splits(tree: Tree) -> Tree:
     """A split that gains nothing may open the way to one that does, as in XOR. Drop the rest."""
-    gains = tree.sum_below((tree.notes["gain"] > TIE / 100) & ~tree.is_leaf)
+    has_gain = (tree.notes["gain"] > TIE / 100) & ~tree.is_leaf
+    if (has_gain | tree.is_leaf).all():
+        return tree
+    gains = tree.sum_below(has_gain)
     return tree.cut(gains == 0, NO_GAIN_BELOW, gains, gains)
