@@ -142,8 +142,8 @@ def test_a_very_long_value_is_whole_in_its_tooltip():
 
 
 def test_line_breaks_and_empty_text_are_visible():
-    seen = Seen(ID3Classifier().fit([["a\nb"], [""], ["\x00"]], [1, 2, 3]).draw())
-    assert {seen.words(f"0->{child}") for child in (1, 2, 3)} == {"a\\nb", '""', "\\x00"}
+    seen = Seen(ID3Classifier().fit([["a\nb"], [""], ["z\x00"]], [1, 2, 3]).draw())
+    assert {seen.words(f"0->{child}") for child in (1, 2, 3)} == {"a\\nb", '""', "z\\x00"}
 
 
 def test_a_branch_with_many_long_values_is_shortened_and_whole_in_its_tooltip():

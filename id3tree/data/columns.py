@@ -66,7 +66,8 @@ def as_dates(column: Column) -> tuple[Floats, bool]:
     else:
         zoned = any(getattr(cell, "tzinfo", None) for cell in column)
         column = np.where(pd.isna(column), None, column)
-    dates = pd.DatetimeIndex(pd.to_datetime(column, utc=True, format="ISO8601")).as_unit("us")
+    style = "ISO8601" if column.dtype == object else None
+    dates = pd.DatetimeIndex(pd.to_datetime(column, utc=True, format=style)).as_unit("us")
     return np.where(dates.isna(), np.nan, dates.asi8), zoned
 
 
