@@ -133,9 +133,9 @@ def test_numbers_too_large_for_an_axis_are_named():
 
 
 def test_the_last_day_of_the_calendar(tmp_path):
-    X = pd.DataFrame({"end": np.array(["2020-01-01", "9999-12-31"] * 2, "datetime64[us]")})
-    plot_split(X, [*"abab"], "end").figure.savefig(tmp_path / "end.png")
-    assert "9999-12-31" in ID3Classifier().fit(X, [*"abab"]).report(X, [*"abab"]).html
+    X = pd.DataFrame({"end": np.array(["2020-01-01", "9999-12-31"] * 6, "datetime64[us]")})
+    plot_split(X, [*"ab" * 6], "end").figure.savefig(tmp_path / "end.png")
+    assert "9999-12-31" in ID3Classifier().fit(X, [*"ab" * 6]).report(X, [*"ab" * 6]).html
 
 
 def test_a_split_on_being_missing_is_named():
