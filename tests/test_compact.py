@@ -150,3 +150,17 @@ def test_a_level_that_no_row_has_stays_with_its_neighbours():
     model = CompactTreeClassifier().fit(X, y)
     assert model.predict(sizes(["XL"])).tolist() == ["b"]
     assert "L or XL" in str(model.explain(X, y))
+
+
+@pytest.mark.parametrize("missing", ["branch", "fractional"])
+@pytest.mark.parametrize("seed", range(10))
+def test_an_ordered_root_gains_what_its_two_groups_do(seed, missing):
+    X, y, _ = random_table(seed, n_rows=200, n_numbers=0, n_categories=1, gaps=0.3)
+    X["c0"] = pd.Categorical(X["c0"], list("abcdef"), ordered=True)
+    model = CompactTreeClassifier(missing=missing, objective="log_loss", max_leaf_nodes=2)
+    root = model.fit(X, y).root_
+    # A shared row ends at the root, and counts only in the weight that the gain is spread over.
+    ends = model.apply(X)
+    known = ends > 0
+    expected = information_gain(y[known], given=ends[known]) * known.mean() if root.children else 0
+    assert (root.gain or 0) == pytest.approx(expected)
