@@ -409,6 +409,7 @@ def test_a_unit_is_dropped_for_a_model_however_few_the_rows():
         "plan,calls\nA,1\nB,2\nA,3\nTotal,6\nSource: CRM,\n",
         "plan,calls\nA,1\nB,2\nA,3\n\n* Estimated\nGenerated on Monday\n",
         "plan,calls\nA,1\nplan,calls\nB,2\nA,3\n",
+        "plan, calls\nA, 1\nplan, calls\nB, 2\nA, 3\n",
         "Report date,2024-01-01\n\nplan,calls\nA,1\nB,2\nA,3\n",
     ],
 )

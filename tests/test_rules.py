@@ -77,3 +77,9 @@ def test_a_truth_value_is_named_and_not_denied():
     X = pd.DataFrame({"auto": [True] * 30 + [False] * 20})
     rules = CompactTreeClassifier().fit(X, X["auto"]).rules()["rule"]
     assert rules.tolist() == ["auto = False", "auto = True or missing"]
+
+
+def test_a_truth_value_that_training_never_saw_is_within_a_rule():
+    X = pd.DataFrame({"auto": pd.array([True] * 30 + [None] * 20, "boolean")})
+    rules = CompactTreeClassifier().fit(X, X["auto"].isna()).rules()["rule"]
+    assert rules.tolist() == ["auto is known", "auto is missing"]

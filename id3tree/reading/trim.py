@@ -39,7 +39,9 @@ def trimmed(columns: list[Any], titles: Sequence[str], notes: list[str]) -> list
 def _repeats(columns: list[Any], titles: Sequence[str]) -> Any:
     same = np.full(len(columns[0]), bool(titles))
     for column, title in zip(columns, titles, strict=False):
-        if not (same := same & np.asarray(pc.equal(column, title))).any():
+        # The header was read without the spaces after its separators, and Arrow keeps them.
+        same &= np.asarray(pc.equal(pc.utf8_ltrim(column, " "), title.lstrip(" ")))
+        if not same.any():
             break
     return same
 

@@ -73,7 +73,8 @@ class Condition:
         if self.only_missing:
             return f"{name} is missing"
         # A third truth value will never come, so "not False" is plainly "True".
-        if self.rest and not (self.values and set(map(type, self.feature.values)) == {bool}):
+        is_flag = [type(value) for value in self.feature.values[:3]] == [bool, bool]
+        if self.rest and not (is_flag and self.values):
             excluded = replace(self, rest=False)._quoted()
             denial = "neither" if len(excluded) > 1 else "not"
             known = f"{name} is {denial} {series(excluded, 'nor', most)}"
