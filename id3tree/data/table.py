@@ -167,7 +167,7 @@ def _encode_numbers(
 
 
 def _encode_category(feature: Feature, column: Column, out: Ints, whole_scale: bool) -> Feature:
-    """Write the codes to `out`, numbering only the values that occur."""
+    """Write the codes to `out`, numbering the values that occur or else the whole scale."""
     codes, values = as_codes(column, feature.name)
     limits.check(len(values), limits.MAX_VALUES, f"different values in column {feature.name!r}")
     ordered = bool(getattr(column.dtype, "ordered", False))

@@ -64,7 +64,9 @@ def count_ones(bits: int) -> int:
 def is_cached() -> bool:
     """Whether an earlier run left the compiled kernels on disk."""
     folder = _cache_folder()
-    return len(list(Path(folder).glob(f"*{_version()}*.nbi")) if folder else []) >= len(_twins())
+    if not folder:
+        return False
+    return len(list(Path(folder).glob(f"*{_version()}*.nbi"))) >= len(_twins())
 
 
 def compile_kernels() -> None:

@@ -70,10 +70,8 @@ class Engine(Threads):
 
     def spread(self, work: float, kernel: Callable[..., None], *args: Any) -> None:
         """Run `kernel(*args, part, n_parts)` for each part, one part to a thread."""
-        if (n_parts := self.threads_for(work)) == 1:
-            self.run(kernel, *args, 0, 1)
-        else:
-            self.map(work, lambda part: self.run(kernel, *args, part, n_parts), range(n_parts))
+        n_parts = self.threads_for(work)
+        self.map(work, lambda part: self.run(kernel, *args, part, n_parts), range(n_parts))
 
 
 def _count_threads(n_jobs: int | None) -> int:

@@ -42,7 +42,10 @@ class DistinctRows:
                 yield training, held_out
 
     def _deal(self, order: Ints, fold: int, n_folds: int) -> tuple[Weighted, Weighted]:
-        """Deal the people out like cards, class after class, and hold out one hand."""
+        """Deal the people out like cards, class after class, and hold out one hand.
+
+        Each fold starts afresh, so that none of these arrays is held while its tree grows.
+        """
         rows, people = self.all.rows[order], self._people[order]
         odd = people % n_folds
         first_seat = np.cumsum(odd) - odd

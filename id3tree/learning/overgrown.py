@@ -106,6 +106,7 @@ class Subtrees:
             source.most_leaves,
             TIE * source.n_rows,
         )
+        # Copies, since a view would keep every node's subtrees alive.
         losses = self._losses(0).copy()
         held_out = self._best.held_out[: len(losses)].copy()
         self.curve = Curve(losses, held_out, source.n_rows, source.n_held_out)

@@ -55,10 +55,6 @@ class Column:
     def counts(self) -> Array:
         return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
 
-    def without_gaps(self, cells: Strings) -> Strings:
-        is_gap = pc.is_in(cells, pa.array(self.gap_markers, pa.string()))
-        return pc.if_else(is_gap, None, cells) if pc.any(is_gap).as_py() else cells
-
     def spread(self, results: Array, gap: Any) -> Array:
         """From a result for each value to a result for each row."""
         return np.append(results, np.array(gap, dtype=results.dtype))[self.codes]

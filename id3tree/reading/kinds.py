@@ -89,13 +89,14 @@ def _as_dates(column: Column, complaint: str) -> Any:
 
 def _plain(column: Column, marks: Marks, *types: Any) -> Array | None:
     """A column as programs write it needs only a cast, which spares finding its distinct values."""
+    head = _without_gaps(column.cells[:100], column)
+    cells = None
     for kind in types:
         if kind == pa.float64() and not marks.point_is_decimal:
             continue
         try:
-            # A cast that fails is slow, so let it fail early.
-            column.without_gaps(column.cells[:100]).cast(kind)
-            cells = column.without_gaps(column.cells)
+            head.cast(kind)  # A cast that fails is slow, so let it fail early.
+            cells = _without_gaps(column.cells, column) if cells is None else cells
             result = np.asarray(cells.cast(kind))
         except pa.ArrowInvalid:
             continue
@@ -104,6 +105,11 @@ def _plain(column: Column, marks: Marks, *types: Any) -> Array | None:
         result = np.require(result, requirements="W")
         return numbers.narrowed(result) if kind == pa.float64() else result
     return None
+
+
+def _without_gaps(cells: Strings, column: Column) -> Strings:
+    is_gap = pc.is_in(cells, pa.array(column.gap_markers, pa.string()))
+    return pc.if_else(is_gap, None, cells) if pc.any(is_gap).as_py() else cells
 
 
 def _casts_lose_something(cells: Strings, result: Array) -> bool:
