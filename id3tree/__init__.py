@@ -12,16 +12,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from id3tree import datasets
     from id3tree.estimators import C45Classifier, CompactTreeClassifier, ID3Classifier, load
-    from id3tree.measures import (
+    from id3tree.estimators.selector import GainSelector
+    from id3tree.explain.measures import (
         conditional_entropy,
         entropy,
         gain_ratio,
         gain_table,
         information_gain,
     )
+    from id3tree.plots.charts import plot_gains, plot_split
     from id3tree.reading import read_table
-    from id3tree.selector import GainSelector
-    from id3tree.views.charts import plot_gains, plot_split
 
 __version__ = "1.0.0"
 
@@ -46,10 +46,16 @@ __all__ = [
 # takes to fit and draw the Titanic.
 _HOMES = {
     "estimators": ("C45Classifier", "CompactTreeClassifier", "ID3Classifier", "load"),
-    "measures": ("conditional_entropy", "entropy", "gain_ratio", "gain_table", "information_gain"),
+    "explain.measures": (
+        "conditional_entropy",
+        "entropy",
+        "gain_ratio",
+        "gain_table",
+        "information_gain",
+    ),
     "reading": ("read_table",),
-    "selector": ("GainSelector",),
-    "views.charts": ("plot_gains", "plot_split"),
+    "estimators.selector": ("GainSelector",),
+    "plots.charts": ("plot_gains", "plot_split"),
 }
 
 

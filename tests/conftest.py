@@ -1,6 +1,6 @@
 import pytest
 
-from id3tree.kernels import compiler, engine
+from id3tree.engine import compiler, runner
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -13,7 +13,7 @@ def _compiled_kernels():
 def uncompiled(monkeypatch):
     """Run the kernels as plain Python, as small tables do in a new process."""
     monkeypatch.setattr(compiler, "compiled", {})
-    monkeypatch.setattr(engine.Engine, "_worth_compiling", lambda self, work: False)
+    monkeypatch.setattr(runner.Engine, "_worth_compiling", lambda self, work: False)
 
 
 @pytest.fixture(params=["compiled", "uncompiled"])

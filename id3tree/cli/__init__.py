@@ -10,6 +10,7 @@ import typer
 
 from id3tree.cli import console
 from id3tree.cli.commands import app
+from id3tree.utils.messages import Message
 
 # A shell reports a process that a signal ended as 128 and the signal's number.
 INTERRUPTED, PIPE_CLOSED = 130, 141
@@ -34,7 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _fail("Out of memory. Try fewer columns, a table of counts, or --max-leaves.")
     except (ValueError, TypeError, ImportError) as error:
-        return _fail(str(error))
+        return _fail(error.args[0] if len(error.args) == 1 else str(error))
     except Exception as error:
         # Errors of usage come from click or, in newer versions of typer, from a private copy of it.
         if hasattr(error, "format_message"):
@@ -51,7 +52,7 @@ def _run(arguments: list[str]) -> None:
 
 
 def _fail(message: str, status: int = 1) -> int:
-    console.note(f"id3tree: {message}")
+    console.note(Message("id3tree: {message}", message=message))
     return status
 
 

@@ -7,7 +7,14 @@ from typer import Argument, Exit, Option, Typer
 
 from id3tree import __version__
 from id3tree.cli import console
-from id3tree.cli.options import Columns, Layout, Learner, option, switch, with_groups
+from id3tree.cli.options import (
+    ColumnOptions,
+    FileOptions,
+    LearnerOptions,
+    option,
+    switch,
+    with_groups,
+)
 
 app = Typer(
     add_completion=False,
@@ -54,8 +61,8 @@ def id3tree(
 @with_groups
 def gain(
     data: Data,
-    columns: Columns,
-    layout: Layout,
+    columns: ColumnOptions,
+    layout: FileOptions,
     steps: Annotated[bool, switch("--steps", "Show the working.")] = False,
     plot: Annotated[str | None, option("FILE", "Write a chart: .svg, .png or .pdf.")] = None,
     as_json: AsJson = False,
@@ -70,9 +77,9 @@ def gain(
 @with_groups
 def fit(
     data: Data,
-    learner: Learner,
-    columns: Columns,
-    layout: Layout,
+    learner: LearnerOptions,
+    columns: ColumnOptions,
+    layout: FileOptions,
     draw: Annotated[
         str | None, option("FILE", "Write a picture: .svg, .png, .pdf or .dot.")
     ] = None,
@@ -92,9 +99,9 @@ def fit(
 @with_groups
 def explain(
     data: Data,
-    learner: Learner,
-    columns: Columns,
-    layout: Layout,
+    learner: LearnerOptions,
+    columns: ColumnOptions,
+    layout: FileOptions,
     node: Annotated[str, option("N", "A node's id, as fit prints it, or 'all'.")] = "0",
     markup: Annotated[
         Markup | None, Option("--format", help="By default, text, or what the name in -o implies.")
@@ -113,7 +120,7 @@ def explain(
 def predict(
     model: Model,
     data: Data,
-    layout: Layout,
+    layout: FileOptions,
     output: Output = None,
     why: Annotated[bool, switch("--why", "Add the rule behind each answer.")] = False,
 ) -> None:

@@ -3,30 +3,24 @@
 import codecs
 import io
 import json
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from id3tree.files import write_whole
+from id3tree.utils.files import write_whole
+from id3tree.utils.messages import Message
 
 # Stand-ins for our own symbols, where the terminal's encoding lacks them.
 _IN_ASCII = dict(zip("│├└─╌█×·−–’₂", "|+`--#**--'2", strict=True))
 _IN_ASCII |= {"→": "->", "≤": "<=", "≥": ">=", "…": "...", "Σ": "sum", "≈": "~"}
 
-# The library's messages name its Python options. Here they must name flags.
+# The flags that are not simply an option's Python name with dashes.
 _FLAGS = {
-    r"the `day_first` option \((.*?)\)": r"\1",
-    r"(?:[Tt]he )?`(encoding|separator|decimal|header|sheet|na|categorical)`(?: option)?": r"--\1",
-    r"the `keep_case` option": "--keep-case",
-    r"\bcategorical_features\b": "--categorical",
-    r"\bmax_leaf_nodes\b": "--max-leaves",
-    r"\bmax_depth\b": "--max-depth",
-    r"^id3tree: (dialect|digits) must": r"id3tree: --\1 must",
-    r"pass the counts as weights": "name the column of counts with --count",
-    r", for example with pd\.\w+(\(.*?\))?| with \.dt\.total_seconds\(\)": "",
-    r"to_text\(\)": "the printed tree",
+    "categorical_features": "--categorical",
+    "day_first": "--day-first or --month-first",
+    "max_leaf_nodes": "--max-leaves",
+    "sample_weight": "--count",
 }
 
 
@@ -44,8 +38,8 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
 
 
 def note(message: str) -> None:
-    for option, flag in _FLAGS.items():
-        message = re.sub(option, flag, message)
+    if isinstance(message, Message):
+        message = message.spelt(lambda name: _FLAGS.get(name, "--" + name.replace("_", "-")))
     print(_harmless(" ".join(message.splitlines())), file=sys.stderr)
 
 
@@ -79,7 +73,7 @@ def deliver_json(result: dict[str, Any]) -> None:
 
 def _harmless(line: str) -> str:
     """Without the characters that a terminal would take as commands."""
-    from id3tree.views.words import literal
+    from id3tree.text.words import literal
 
     return literal(line) if line else line
 
@@ -95,5 +89,5 @@ def progress(task: str, n_steps: int | None = None) -> Iterator[Callable[[], obj
 
     columns = ("{task.description}", BarColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        job = bar.add_task(task, total=n_steps)
-        yield lambda: bar.advance(job)
+        builder = bar.add_task(task, total=n_steps)
+        yield lambda: bar.advance(builder)

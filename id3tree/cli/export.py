@@ -6,19 +6,19 @@ from tempfile import TemporaryDirectory
 from id3tree.cli import console
 from id3tree.cli.outputs import check_outputs, suffix_of
 from id3tree.cli.spreadsheet import to_csv
-from id3tree.exports import saved
-from id3tree.exports.python import to_python
-from id3tree.exports.rules import rules
-from id3tree.tree import Tree
-from id3tree.views.words import counted, literal, percent
+from id3tree.export import model_file
+from id3tree.export.python import to_python
+from id3tree.export.rules import rules
+from id3tree.plots.picture import Drawing, draw
+from id3tree.plots.picture.extent import Depth
+from id3tree.text.words import counted, literal, percent
+from id3tree.tree.structure import Tree
 
 SUFFIXES = {".sql": "sql", ".py": "python", ".txt": "rules", ".csv": "rules"}
 SUFFIXES |= {f".{name}": name for name in ("svg", "png", "pdf", "dot")}
 
 
-def run(
-    model: str, to: str | None, output: str | None, dialect: str, depth: int | str | None
-) -> None:
+def run(model: str, to: str | None, output: str | None, dialect: str, depth: Depth) -> None:
     check_outputs([model], output)
     suffix = suffix_of(output)
     implied = SUFFIXES.get(suffix)
@@ -27,10 +27,10 @@ def run(
     if implied not in (None, to) and suffix != ".txt":
         raise ValueError(f"--to {to} does not go with a file named {output!r}.")
 
-    tree = saved.load(model)
+    tree = model_file.load(model)
     match to:
         case "sql":
-            from id3tree.exports.sql import to_sql
+            from id3tree.export.sql import to_sql
 
             console.deliver(to_sql(tree, dialect), output)
         case "python":
@@ -53,11 +53,9 @@ def _rule_list(tree: Tree) -> str:
     )
 
 
-def _picture(tree: Tree, to: str, depth: int | str | None) -> str | bytes:
-    from id3tree.views.picture import draw
-
+def _picture(tree: Tree, to: str, depth: Depth) -> str | bytes:
     with console.progress("Drawing"):
-        picture = draw(tree, max_depth=depth)
+        picture = draw(Drawing(tree, depth))
         if to in ("svg", "dot"):
             return picture.svg if to == "svg" else picture.dot
         with TemporaryDirectory() as folder:

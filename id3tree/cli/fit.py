@@ -1,23 +1,22 @@
 """`id3tree fit`: a tree, and how far to trust it."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from id3tree.cli import console
-from id3tree.cli.options import Columns, Layout, Learner
+from id3tree.cli.options import ColumnOptions, FileOptions, LearnerOptions
 from id3tree.cli.outputs import check_outputs, check_suffix
-from id3tree.cli.training import grow, load_table, settings_of
+from id3tree.cli.training import grow, load_table, make_learner
 from id3tree.data.table import Table
-from id3tree.exports import saved
-from id3tree.learning.review import Review
-from id3tree.learning.validation import Validation, cross_validate
-from id3tree.settings import Settings
-from id3tree.tree import Tree
-from id3tree.views.conditions import Labels
-from id3tree.views.text import to_text
-from id3tree.views.words import class_name, counted
+from id3tree.evaluation.cross_validation import Validation, cross_validate
+from id3tree.explain.review import Review
+from id3tree.export import model_file
+from id3tree.learners import ID3, Compact, Learner
+from id3tree.text.branches import Labels
+from id3tree.text.printout import to_text
+from id3tree.text.words import class_name, counted
+from id3tree.tree.structure import Tree
 
 # A tree with more nodes than READABLE is too large to read, and at most TOP of them are printed.
 READABLE, TOP = 60, 36
@@ -38,31 +37,31 @@ class Fit(NamedTuple):
 
 def run(
     data: str,
-    learner: Learner,
-    columns: Columns,
-    layout: Layout,
+    options: LearnerOptions,
+    columns: ColumnOptions,
+    layout: FileOptions,
     files: Files,
     n_folds: int,
     full: bool,
     as_json: bool,
 ) -> None:
-    settings = settings_of(learner, columns)
+    learner = make_learner(options, columns)
     if n_folds == 1:
         raise ValueError("--folds must be 2 or more, or 0 for no cross-validation.")
     check_outputs([data], *files)
     check_suffix("--report", files.report, (".html", ".htm"))
     if files.draw is not None:
-        from id3tree.views.picture import FORMATS
+        from id3tree.plots.picture import FORMATS
 
         check_suffix("--draw", files.draw, FORMATS)
 
-    table = load_table(data, columns, layout, learner.algorithm)
-    fit, compact = _fit(table, settings, n_folds), None
+    table = load_table(data, columns, layout, learner)
+    fit, compact = _fit(table, learner, n_folds), None
     # Files come first, since a reader such as `head` may close the pipe on the text.
     _write(fit, table, files, full)
-    is_too_large = settings.learner == "id3" and len(fit.tree) > READABLE
+    is_too_large = isinstance(learner, ID3) and len(fit.tree) > READABLE
     if is_too_large:
-        instead = replace(settings, learner="compact", criterion="gain")
+        instead = Compact(max_depth=options.max_depth, max_leaf_nodes=options.max_leaves)
         compact = _fit(table, instead, n_folds, ENOUGH_FOR_A_HINT)
     if as_json:
         console.deliver_json(_as_json(fit, compact))
@@ -71,25 +70,25 @@ def run(
         console.show("\n".join([text, "", *_verdict(fit, compact)]))
 
 
-def _fit(table: Table, settings: Settings, n_folds: int, enough: float = np.inf) -> Fit:
-    tree = grow(table, settings)
+def _fit(table: Table, learner: Learner, n_folds: int, enough: float = np.inf) -> Fit:
+    tree = grow(table, learner)
     with console.progress("Cross-validating", n_folds) as advance:
-        validation = cross_validate(table, settings, n_folds, advance, enough) if n_folds else None
+        validation = cross_validate(table, learner, n_folds, advance, enough) if n_folds else None
     return Fit(tree, validation)
 
 
 def _write(fit: Fit, table: Table, files: Files, full: bool) -> None:
     if files.save is not None:
-        saved.save(fit.tree, files.save)
+        model_file.save(fit.tree, files.save)
         console.note(f"Wrote {files.save}.")
     if files.draw is not None:
-        from id3tree.views.picture import draw
+        from id3tree.plots.picture import Drawing, draw
 
         with console.progress("Drawing"):
-            draw(fit.tree, files.draw, max_depth="all" if full else None)
+            draw(Drawing(fit.tree, "all" if full else None), files.draw)
         console.note(f"Wrote {files.draw}.")
     if files.report is not None:
-        from id3tree.views.report import report
+        from id3tree.web.report import report
 
         with console.progress("Writing the report"):
             report(Review(fit.tree, table), files.report, validation=fit.validation)
@@ -137,7 +136,7 @@ def _as_json(fit: Fit, compact: Fit | None) -> dict[str, Any]:
         for node in range(len(tree))
     ]
     return {
-        "algorithm": tree.settings.learner,
+        "algorithm": tree.origin.learner,
         "target": tree.schema.target,
         "classes": tree.schema.labels,
         "rows": float(tree.sizes[0]),

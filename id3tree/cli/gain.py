@@ -5,36 +5,42 @@ from typing import Any
 import pandas as pd
 
 from id3tree.cli import console
-from id3tree.cli.options import Columns, Layout
+from id3tree.cli.options import ColumnOptions, FileOptions
 from id3tree.cli.outputs import check_outputs, check_suffix
 from id3tree.cli.training import grow, load_table
 from id3tree.data.table import Table
-from id3tree.learning.review import Review
-from id3tree.measures import rank_columns
-from id3tree.settings import Settings
-from id3tree.tree import entropy_of
-from id3tree.views.document import Document
-from id3tree.views.words import literal
-from id3tree.views.worksheet import worksheet
+from id3tree.explain.measures import rank_columns
+from id3tree.explain.review import Review
+from id3tree.explain.worksheet import worksheet
+from id3tree.impurity import entropy
+from id3tree.learners import ID3
+from id3tree.text.document import Document
+from id3tree.text.words import literal
 
 LONGEST_BAR = 24
 
 
 def run(
-    data: str, columns: Columns, layout: Layout, steps: bool, plot: str | None, as_json: bool
+    data: str,
+    columns: ColumnOptions,
+    layout: FileOptions,
+    steps: bool,
+    plot: str | None,
+    as_json: bool,
 ) -> None:
     check_outputs([data], plot)
     if plot is not None:
-        from id3tree.views.charts import FORMATS, save_gains
+        from id3tree.plots.charts import FORMATS, save_gains
 
         check_suffix("--plot", plot, FORMATS)
-    table = load_table(data, columns, layout)
+    learner = ID3(max_depth=1, identifiers="keep" if columns.keep_identifiers else "auto")
+    table = load_table(data, columns, layout, learner)
     with console.progress("Ranking"):
-        ranking = rank_columns(table, Settings())
+        ranking = rank_columns(table, learner)
     if plot is not None:
         save_gains(ranking, plot)
         console.note(f"Wrote {plot}.")
-    working = str(worksheet(Review(grow(table, Settings(max_depth=1)), table))) if steps else None
+    working = str(worksheet(Review(grow(table, learner), table))) if steps else None
     if as_json:
         console.deliver_json(_as_json(table, ranking) | ({"steps": working} if steps else {}))
     else:
@@ -54,9 +60,7 @@ def _as_text(table: Table, ranking: pd.DataFrame) -> str:
     }
     header = [name for name, column in cells.items() if any(column) or not name]
     page = Document()
-    page.say(
-        f"The entropy of {literal(table.schema.target)} is {entropy_of(table.totals):.4f} bits."
-    )
+    page.say(f"The entropy of {literal(table.schema.target)} is {entropy(table.totals):.4f} bits.")
     rows = list(zip(*(cells[name] for name in header), strict=True))
     page.table(header, rows, "lrlrll"[: len(header)])
     return str(page)
@@ -71,7 +75,7 @@ def _as_json(table: Table, ranking: pd.DataFrame) -> dict[str, Any]:
     return {
         "target": table.schema.target,
         "rows": float(table.weights.sum()),
-        "entropy": entropy_of(table.totals),
+        "entropy": entropy(table.totals),
         "set_aside": table.schema.ignored,
         "ranking": ranking.where(ranking.notna(), None).to_dict("records"),
     }

@@ -22,7 +22,7 @@ def switch(flag: str, about: str) -> Any:
 
 
 @dataclass(frozen=True)
-class Columns:
+class ColumnOptions:
     """What each column is for."""
 
     target: Annotated[
@@ -44,7 +44,7 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class Learner:
+class LearnerOptions:
     """Which tree to learn."""
 
     algorithm: Annotated[
@@ -58,7 +58,7 @@ class Learner:
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileOptions:
     """How the file is written. The reader works out whatever is not given."""
 
     encoding: Annotated[str | None, option("NAME", "Such as utf-8 or cp1252.")] = None

@@ -7,28 +7,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from id3tree.arrays import Array
 from id3tree.cli import console
-from id3tree.cli.options import Layout
+from id3tree.cli.options import FileOptions
 from id3tree.cli.outputs import check_outputs, suffix_of
 from id3tree.cli.spreadsheet import to_csv
 from id3tree.cli.training import built_in, read_file
 from id3tree.data.frame import Frame, listed
 from id3tree.data.rows import NEW, read_rows
-from id3tree.exports import saved
-from id3tree.exports.rules import paths, wording
-from id3tree.kernels.route import cell
-from id3tree.learning.predict import Prediction
-from id3tree.schema import Schema
-from id3tree.tree import Tree
-from id3tree.views.words import counted, literal
+from id3tree.data.schema import Schema
+from id3tree.engine.route import cell
+from id3tree.export import model_file
+from id3tree.text.branches import rule_text
+from id3tree.text.words import counted, literal
+from id3tree.tree.conditions import paths
+from id3tree.tree.prediction import Prediction
+from id3tree.tree.structure import NewValues, Tree
+from id3tree.utils.arrays import Array
 
 
-def run(model: str, data: str, layout: Layout, output: str | None, why: bool) -> None:
+def run(model: str, data: str, layout: FileOptions, output: str | None, why: bool) -> None:
     check_outputs([model, data], output)
     if suffix_of(output) in (".xlsx", ".xls", ".parquet", ".arff", ".tsv", ".json"):
         raise ValueError(f"Predictions are written as CSV, and {output!r} names another format.")
-    tree, table = saved.load(model), built_in(data)
+    tree, table = model_file.load(model), built_in(data)
     source = data if table is None else io.BytesIO(table.to_csv(index=False).encode())
     reading = read_file(source, layout, _needed(tree))
 
@@ -36,7 +37,7 @@ def run(model: str, data: str, layout: Layout, output: str | None, why: bool) ->
         prediction = Prediction.of(tree, reading.table)
         answers = tree.schema.classes.take(prediction.answers())
         names = [f"probability_{label}" for label in tree.schema.labels]
-        columns = [("prediction", answers), *zip(names, prediction.shares().T, strict=True)]
+        columns = [("prediction", answers), *zip(names, prediction.probabilities().T, strict=True)]
         if why:
             columns.append(("rule", _reasons(prediction)))
         text = to_csv(_beside(reading.cells, columns))
@@ -71,10 +72,10 @@ def _reasons(prediction: Prediction) -> Array:
     stopped, shared = np.empty((2, len(tree)), object)
     for node, path in paths(tree):
         if node in reached:
-            stopped[node] = rule = wording(path)
+            stopped[node] = rule = rule_text(path)
             if not tree.is_leaf[node]:
                 start = f"{rule}; then " * bool(path) + literal(tree.feature(node).name)
-                gap = "missing or new" if tree.settings.learner == "c45" else "missing"
+                gap = "missing or new" if tree.new_values == NewValues.MISSING else "missing"
                 stopped[node] = f"{start} has no branch for this row, so node {node} answers"
                 shared[node] = f"{start} is {gap}, so the row is shared among the branches"
     reasons, rows = stopped[prediction.ends], prediction.shared()

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from id3tree.cli import console
-from id3tree.cli.options import Columns, Layout, Learner
+from id3tree.cli.options import ColumnOptions, FileOptions, LearnerOptions
 from id3tree.data.frame import listed, place_of
+from id3tree.data.schema import Feature, Schema
 from id3tree.data.suspects import has_id_name
-from id3tree.data.table import Table, make_table
+from id3tree.data.table import Table
 from id3tree.datasets import BUILT_IN
-from id3tree.learning import learn
-from id3tree.schema import Feature, Schema
-from id3tree.settings import Settings
-from id3tree.tree import Tree
-from id3tree.views.words import counted, series
+from id3tree.learners import LEARNERS, Learner
+from id3tree.text.words import counted, series
+from id3tree.tree.structure import Tree
+from id3tree.utils.messages import Message
 
 if TYPE_CHECKING:
     from id3tree.reading import Reading
@@ -34,7 +34,9 @@ def built_in(data: str) -> pd.DataFrame | None:
     return None
 
 
-def read_file(source: Any, layout: Layout, schema: Schema | None = None, **more: Any) -> "Reading":
+def read_file(
+    source: Any, layout: FileOptions, schema: Schema | None = None, **more: Any
+) -> "Reading":
     from id3tree.reading import Options, read
 
     options = Options(**asdict(layout), **more)
@@ -47,7 +49,7 @@ def read_file(source: Any, layout: Layout, schema: Schema | None = None, **more:
     return reading
 
 
-def load_table(data: str, columns: Columns, layout: Layout, learner: str = "id3") -> Table:
+def load_table(data: str, columns: ColumnOptions, layout: FileOptions, learner: Learner) -> Table:
     """Read the data, give each column its role, and say what was decided."""
     ignore, categorical = columns.ignore or [], columns.categorical or []
     count, decimal_comma = columns.count, False
@@ -67,21 +69,16 @@ def load_table(data: str, columns: Columns, layout: Layout, learner: str = "id3"
     X = frame.drop(columns=[target, *ignore, *([] if count is None else [count])])
     if X.columns.empty:
         raise ValueError(f"There is no column left to predict {target!r} from.")
-    table = make_table(
-        X,
-        _labels(frame[target]),
-        None if count is None else _counts(frame[count]),
-        categorical_features=[name for name in categorical if name in X],
-        identifiers="keep" if columns.keep_identifiers else "auto",
-        whole_scales=learner == "compact",
-    )
+    learner = replace(learner, categorical_features=[name for name in categorical if name in X])
+    counts = None if count is None else _counts(frame[count])
+    table = learner.make_table(X, _labels(frame[target]), counts)
     _describe(table)
     markers = None if layout.na is None else tuple(layout.na)
     schema = replace(table.schema, gap_markers=markers, decimal_comma=decimal_comma)
     return replace(table, schema=schema)
 
 
-def _target(frame: pd.DataFrame, columns: Columns, count: str | None) -> Any:
+def _target(frame: pd.DataFrame, columns: ColumnOptions, count: str | None) -> Any:
     names = frame.columns.tolist()
     others = [*(columns.ignore or []), *([] if count is None else [count])]
     for name in (*others, *(columns.categorical or [])):
@@ -165,20 +162,23 @@ def _is_nearly_identifier(feature: Feature, n_rows: float) -> bool:
     return not feature.ignored and (has_many_values or is_numbered)
 
 
-def settings_of(learner: Learner, columns: Columns) -> Settings:
-    if learner.max_leaves and learner.algorithm == "c45":
-        raise ValueError("C4.5 has no --max-leaves. Use --max-depth, or --algorithm compact.")
-    if learner.criterion and learner.algorithm != "id3":
-        raise ValueError("--criterion goes only with --algorithm id3.")
-    return Settings.of(
-        str(learner.algorithm),
-        criterion=str(learner.criterion or "gain"),
-        max_depth=learner.max_depth,
-        max_leaf_nodes=learner.max_leaves,
-        identifiers="keep" if columns.keep_identifiers else "auto",
-    )
+def make_learner(options: LearnerOptions, columns: ColumnOptions) -> Learner:
+    kind, criterion = LEARNERS[options.algorithm], options.criterion and str(options.criterion)
+    settings: dict[str, Any] = {
+        "max_depth": options.max_depth,
+        "max_leaf_nodes": options.max_leaves,
+        "criterion": criterion,
+    }
+    settings = {name: value for name, value in settings.items() if value is not None}
+    for name in settings.keys() - kind.option_names():
+        able = [each.name for each in LEARNERS.values() if name in each.option_names()]
+        template = "{flag} goes only with --algorithm {able}."
+        raise ValueError(
+            Message(template, flag=Message(f"{{option.{name}}}"), able=series(able, "or"))
+        )
+    return kind(**settings, identifiers="keep" if columns.keep_identifiers else "auto")
 
 
-def grow(table: Table, settings: Settings) -> Tree:
+def grow(table: Table, learner: Learner) -> Tree:
     with console.progress("Learning"):
-        return learn(table, settings)
+        return learner.fit(table)

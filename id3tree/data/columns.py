@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from id3tree.arrays import Array, Floats
 from id3tree.data.frame import Column
-from id3tree.schema import Kind
+from id3tree.data.schema import Kind
+from id3tree.utils.arrays import Array, Floats
+from id3tree.utils.messages import Message
 
 _KIND_OF_OBJECTS: dict[str, Kind] = {
     "integer": "number",
@@ -31,7 +32,11 @@ def kind_of(column: Column, name: Hashable) -> Kind:
         raise ValueError(f"Complex data not supported: column {name!r}.")
     if letter == "m":
         raise ValueError(
-            f"Column {name!r} holds durations. Make them numbers with .dt.total_seconds()."
+            Message(
+                "Column {name!r} holds durations. Make them numbers.",
+                "Use .dt.total_seconds().",
+                name=name,
+            )
         )
     if letter in "iuf" or getattr(column.dtype, "type", None) is Decimal:
         return "number"

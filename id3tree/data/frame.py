@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from id3tree import limits
-from id3tree.arrays import Array
+from id3tree.utils import limits
+from id3tree.utils.arrays import Array
 
 # A NumPy array or a pandas extension array.
 Column = Any

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from id3tree.arrays import Hashes
 from id3tree.data.table import Table
-from id3tree.kernels.engine import Engine
-from id3tree.kernels.mix import ODD, mix_codes, mix_numbers
+from id3tree.engine.hashing import ODD, hash_codes, hash_numbers
+from id3tree.engine.runner import Engine
+from id3tree.utils.arrays import Hashes
 
-# This many hashes stay in the processor's cache while each column is stirred in.
+# This many hashes stay in the processor's cache while each column is hashed into them.
 BLOCK = 1 << 15
 
 
@@ -22,10 +22,10 @@ def hash_rows(table: Table, engine: Engine) -> Hashes:
             if feature.ignored:
                 continue
             if feature.is_category:
-                engine.run(mix_codes, table.codes, slot, start, block)
+                engine.run(hash_codes, table.codes, slot, start, block)
             else:
                 values = np.ascontiguousarray(column[start : start + BLOCK], np.float64)
-                engine.run(mix_numbers, values, block)
+                engine.run(hash_numbers, values, block)
 
     engine.map(len(table) * len(table.columns), hash_block, range(0, len(table), BLOCK))
     return hashes

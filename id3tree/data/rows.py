@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from id3tree.arrays import Array, Floats
 from id3tree.data.columns import as_codes, as_dates, as_numbers, kind_of
 from id3tree.data.frame import Column, Frame, listed
+from id3tree.data.schema import Feature, Schema
 from id3tree.data.table import Table
-from id3tree.kernels.engine import Threads
-from id3tree.kernels.route import Rows
-from id3tree.schema import Feature, Schema
+from id3tree.engine.route import Rows
+from id3tree.utils.arrays import Array, Floats
+from id3tree.utils.threads import Threads
 
 # The code of a category's value that training never saw.
 NEW = -1.0

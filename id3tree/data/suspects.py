@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from id3tree.arrays import Array, Floats
 from id3tree.data.frame import listed
+from id3tree.utils.arrays import Array, Floats
+from id3tree.utils.messages import Message
 
 FEWEST_ROWS = 10
 NEARLY_ALL = 0.9
@@ -65,8 +66,11 @@ def refuse_numbers_as_text(name: Hashable, values: list[Any]) -> None:
             strays.append(value)
             if len(strays) > (1 - NEARLY_ALL) * len(values):
                 return
-    cause = f"numbers, apart from {listed(strays)}" if strays else "numbers stored as text"
-    raise ValueError(
-        f"Column {name!r} holds {cause}. Convert it, for example with pd.to_numeric(column, "
-        "errors='coerce'), or name it in categorical_features if its values are codes."
+    cause = (
+        "Column {name!r} holds numbers, apart from {strays}."
+        if strays
+        else "Column {name!r} holds numbers stored as text."
     )
+    remedy = " Convert it, or name it in {option.categorical_features} if its values are codes."
+    hint = "pd.to_numeric(column, errors='coerce') converts it."
+    raise ValueError(Message(cause + remedy, hint, name=name, strays=listed(strays)))

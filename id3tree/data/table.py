@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from id3tree import limits
-from id3tree.arrays import Array, Floats, IntGrid, Ints
 from id3tree.data import suspects
 from id3tree.data.columns import as_codes, as_dates, as_numbers, kind_of, natural_order
 from id3tree.data.frame import Column, Frame, place_of
+from id3tree.data.schema import Feature, Schema
 from id3tree.data.targets import as_column, as_labels, as_weights
-from id3tree.kernels.engine import Threads
-from id3tree.schema import Feature, Schema
-from id3tree.settings import check_choice
+from id3tree.utils import limits
+from id3tree.utils.arrays import Array, Floats, IntGrid, Ints
+from id3tree.utils.checks import check_choice
+from id3tree.utils.threads import Threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,6 @@ def make_table(
     X: Any,
     y: Any,
     sample_weight: Any = None,
-    *,
     categorical_features: Any = None,
     identifiers: str = "auto",
     whole_scales: bool = False,
@@ -86,9 +85,8 @@ def make_table(
             f"X has no columns: 0 feature(s) (shape=({frame.n_rows}, 0)) while a minimum of 1 is "
             "required."
         )
-    limits.check(
-        frame.n_rows, limits.MAX_ROWS, "rows", "Count equal rows, and pass the counts as weights."
-    )
+    advice = "Count equal rows, and give the counts as {option.sample_weight}."
+    limits.check(frame.n_rows, limits.MAX_ROWS, "rows", advice)
     target = as_column(y, "y", frame.n_rows, frame.index)
     weights = as_weights(sample_weight, frame.n_rows, frame.index)
     columns = [frame.column(place) for place in range(frame.n_columns)]

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from id3tree import limits
-from id3tree.arrays import Array, Floats, Ints
 from id3tree.data.columns import as_codes, natural_order
 from id3tree.data.frame import Column, listed
+from id3tree.utils import limits
+from id3tree.utils.arrays import Array, Floats, Ints
+from id3tree.utils.messages import Message
 
 
 def as_column(values: Any, name: str, n_rows: int | None = None, index: Any = None) -> Column:
@@ -97,8 +98,12 @@ def as_labels(column: Column, limit: float = limits.MAX_CLASSES) -> tuple[Ints, 
     for value in values:
         if isinstance(value, float) and not value.is_integer():
             raise ValueError(
-                f"Unknown label type: continuous. y holds {value!r}, which makes it a regression "
-                "target, and id3tree predicts classes. Group it first, for example with pd.cut."
+                Message(
+                    "Unknown label type: continuous. y holds {value!r}, which makes it a "
+                    "regression target, and id3tree predicts classes. Group it first.",
+                    "pd.cut can do that.",
+                    value=value,
+                )
             )
     limits.check(len(values), limit, "classes", "Is this the right target?")
 

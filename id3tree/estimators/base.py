@@ -9,17 +9,15 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import DataConversionWarning, NotFittedError
 
-from id3tree.arrays import Array
 from id3tree.data.frame import Frame, listed
 from id3tree.data.rows import find_columns
-from id3tree.data.table import make_table
+from id3tree.data.schema import Schema
 from id3tree.data.targets import as_column, as_weights, known_labels
 from id3tree.estimators.views import TreeViews
-from id3tree.learning import learn, reduced_error
-from id3tree.learning.predict import Prediction
-from id3tree.schema import Schema
-from id3tree.settings import OPTIONS, Settings
-from id3tree.tree import Tree
+from id3tree.learners import Learner, reduced_error
+from id3tree.tree.prediction import Prediction
+from id3tree.tree.structure import Tree
+from id3tree.utils.arrays import Array
 
 
 class TableEstimator(BaseEstimator):
@@ -47,65 +45,72 @@ class TableEstimator(BaseEstimator):
 class TreeClassifier(TreeViews, ClassifierMixin, TableEstimator):
     """What the three classifiers share."""
 
-    _learner: ClassVar[str]
+    _learner: ClassVar[type[Learner]]
     n_jobs: int | None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn a tree. A row of weight 3 counts as three rows."""
-        # The tree keeps its settings, which later changes to a list or a dict must not reach.
-        options = {name: copy.copy(value) for name, value in vars(self).items() if name in OPTIONS}
-        settings = Settings.of(self._learner, **options)
+        """Learn a tree, and return the model itself.
+
+        Parameters
+        ----------
+        X : DataFrame (pandas, polars or Arrow), 2-D array, or list of rows or of dicts
+            Numbers and dates get thresholds, and all else is a category. Cells may be missing.
+        y : 1-D array-like
+            Each row's class, of any type but fractions.
+        sample_weight : 1-D array-like, optional
+            A row of weight 3 counts as three rows.
+        """
+        # The tree keeps its options, which later changes to a list or a dict must not reach.
+        names = self._learner.option_names()
+        learner = self._learner(**{name: copy.copy(getattr(self, name)) for name in names})
         if isinstance(y, np.ndarray) and y.shape[1:] == (1,):
             message = "A column-vector y was passed when a 1d array was expected. Use y.ravel()."
             warnings.warn(message, DataConversionWarning, stacklevel=2)
-        table = make_table(
-            X,
-            y,
-            sample_weight,
-            categorical_features=settings.categorical_features,
-            identifiers=settings.identifiers,
-            whole_scales=settings.learner == "compact",
-            n_jobs=self.n_jobs,
-        )
+        table = learner.make_table(X, y, sample_weight, self.n_jobs)
         if ignored := table.schema.ignored:
             warnings.warn(
                 f"Set aside {listed(ignored)}: an identifier cannot predict a new row. "
                 "Pass identifiers='keep' to use it anyway.",
                 stacklevel=2,
             )
-        return self._adopt(learn(table, settings, self.n_jobs))
+        return self._adopt(learner.fit(table, self.n_jobs))
 
     def predict(self, X: Any) -> Array:
-        """The class of each row."""
+        """The class of each row, in the type that `y` had.
+
+        `X` is a table as in `fit`. Named columns are matched by name, and only those that the
+        tree tests are needed. Cells may be missing, or hold values that training never saw.
+        """
         answers = self._prediction(X).answers()
         return self.classes_.take(answers)
 
     def predict_proba(self, X: Any) -> Array:
-        """The probability of each class, in the order of `classes_`."""
-        return self._prediction(X).shares()
+        """An array of rows by classes, in the order of `classes_`. `X` is as in `predict`."""
+        return self._prediction(X).probabilities()
 
     def apply(self, X: Any) -> Array:
         """The id of the node where each row stops, or is divided among branches."""
         return self._prediction(X).ends
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of the rows that are predicted correctly."""
+        """The accuracy: the share of the rows, by weight, whose class in `y` is predicted."""
         frame = Frame(X)
         if frame.n_rows == 0:
             raise ValueError("X has no rows to score.")
         answers = self._prediction(frame).answers()
         truth = known_labels(as_column(y, "y", frame.n_rows, frame.index), self._tree.schema.labels)
-        return float(
-            np.average(
-                answers == truth, weights=as_weights(sample_weight, frame.n_rows, frame.index)
-            )
-        )
+        weights = as_weights(sample_weight, frame.n_rows, frame.index)
+        return float(np.average(answers == truth, weights=weights))
 
     def prune(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """A new model without the subtrees that do not help on these held-out rows."""
+        """Reduced-error pruning on held-out rows, given as in `fit`. It returns a new model.
+
+        From the bottom up, a subtree becomes a leaf unless it makes fewer errors on these rows.
+        """
         return copy.copy(self)._adopt(reduced_error.prune(self._tree, X, y, sample_weight))
 
     def get_depth(self) -> int:
+        """The most tests on a path from the root."""
         return self._tree.depths[-1]
 
     def get_n_leaves(self) -> int:

@@ -1,11 +1,14 @@
 """The three classifiers: their names, options and defaults."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from id3tree.estimators.base import TreeClassifier
-from id3tree.files import FilePath
+from id3tree.learners import C45, ID3, Compact
+from id3tree.utils.files import FilePath
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class ID3Classifier(TreeClassifier):
     """The textbook tree: the highest gain, one branch for each value, and no pruning.
 
@@ -41,36 +44,22 @@ class ID3Classifier(TreeClassifier):
     ['yes']
     """
 
-    _learner = "id3"
+    _learner = ID3
 
-    def __init__(
-        self,
-        *,
-        criterion: str = "gain",
-        missing: str = "branch",
-        max_depth: int | None = None,
-        max_leaf_nodes: int | None = None,
-        min_samples_leaf: float | None = None,
-        min_weight_fraction_leaf: float = 0.0,
-        min_gain: float = 0.0,
-        class_weight: Any = None,
-        categorical_features: Any = None,
-        identifiers: str = "auto",
-        n_jobs: int | None = None,
-    ) -> None:
-        self.criterion = criterion
-        self.missing = missing
-        self.max_depth = max_depth
-        self.max_leaf_nodes = max_leaf_nodes
-        self.min_samples_leaf = min_samples_leaf
-        self.min_weight_fraction_leaf = min_weight_fraction_leaf
-        self.min_gain = min_gain
-        self.class_weight = class_weight
-        self.categorical_features = categorical_features
-        self.identifiers = identifiers
-        self.n_jobs = n_jobs
+    criterion: str = "gain"
+    missing: str = "branch"
+    max_depth: int | None = None
+    max_leaf_nodes: int | None = None
+    min_samples_leaf: float | None = None
+    min_weight_fraction_leaf: float = 0.0
+    min_gain: float = 0.0
+    class_weight: Any = None
+    categorical_features: Any = None
+    identifiers: str = "auto"
+    n_jobs: int | None = None
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class C45Classifier(TreeClassifier):
     """C4.5 as Weka's J48 does it: gain ratio, shared missing values and pessimistic pruning.
 
@@ -91,30 +80,19 @@ class C45Classifier(TreeClassifier):
     4
     """
 
-    _learner = "c45"
+    _learner = C45
 
-    def __init__(
-        self,
-        *,
-        confidence: float = 0.25,
-        min_cases: float = 2,
-        pruning: bool = True,
-        max_depth: int | None = None,
-        class_weight: Any = None,
-        categorical_features: Any = None,
-        identifiers: str = "auto",
-        n_jobs: int | None = None,
-    ) -> None:
-        self.confidence = confidence
-        self.min_cases = min_cases
-        self.pruning = pruning
-        self.max_depth = max_depth
-        self.class_weight = class_weight
-        self.categorical_features = categorical_features
-        self.identifiers = identifiers
-        self.n_jobs = n_jobs
+    confidence: float = 0.25
+    min_cases: float = 2
+    pruning: bool = True
+    max_depth: int | None = None
+    class_weight: Any = None
+    categorical_features: Any = None
+    identifiers: str = "auto"
+    n_jobs: int | None = None
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class CompactTreeClassifier(TreeClassifier):
     """The smallest tree that predicts well. It groups values, and chooses its own size.
 
@@ -135,44 +113,33 @@ class CompactTreeClassifier(TreeClassifier):
     3
     """
 
-    _learner = "compact"
+    _learner = Compact
 
-    def __init__(
-        self,
-        *,
-        max_leaf_nodes: int | None = None,
-        objective: str = "auto",
-        missing: str = "branch",
-        max_depth: int | None = None,
-        class_weight: Any = None,
-        categorical_features: Any = None,
-        identifiers: str = "auto",
-        n_jobs: int | None = None,
-    ) -> None:
-        self.max_leaf_nodes = max_leaf_nodes
-        self.objective = objective
-        self.missing = missing
-        self.max_depth = max_depth
-        self.class_weight = class_weight
-        self.categorical_features = categorical_features
-        self.identifiers = identifiers
-        self.n_jobs = n_jobs
+    max_leaf_nodes: int | None = None
+    objective: str = "auto"
+    missing: str = "branch"
+    max_depth: int | None = None
+    class_weight: Any = None
+    categorical_features: Any = None
+    identifiers: str = "auto"
+    n_jobs: int | None = None
 
     @property
     def objective_(self) -> str:
         """What the size was chosen for: "accuracy" or "log_loss"."""
-        sizing = self._tree.sizing
+        sizing = self._tree.origin.sizing
         return sizing.objective if sizing else "accuracy"
 
 
 def load(path: FilePath) -> TreeClassifier:
-    """Open a model that `save` wrote."""
-    from id3tree.exports.saved import load as load_tree
+    """Open a model that `save` wrote, in this release or any earlier one.
 
-    tree = load_tree(path)
-    kinds = (ID3Classifier, C45Classifier, CompactTreeClassifier)
-    model = next(kind for kind in kinds if kind._learner == tree.settings.learner)()
-    options = {
-        name: getattr(tree.settings, name) for name in model.get_params() if name != "n_jobs"
+    Nothing in the file is run. A damaged file raises a ValueError that names the fault.
+    """
+    from id3tree.export import model_file
+
+    tree = model_file.load(path)
+    kinds = {
+        kind._learner.name: kind for kind in (ID3Classifier, C45Classifier, CompactTreeClassifier)
     }
-    return model.set_params(**options)._adopt(tree)
+    return kinds[tree.origin.learner]().set_params(**tree.origin.options)._adopt(tree)

@@ -2,18 +2,18 @@
 
 from typing import TYPE_CHECKING, Any, Literal
 
-from id3tree.files import FilePath
-from id3tree.tree import Tree
-from id3tree.views.node import Node
-from id3tree.views.text import to_text
+from id3tree.estimators.node import Node
+from id3tree.text.printout import to_text
+from id3tree.tree.structure import Tree
+from id3tree.utils.files import FilePath
 
 if TYPE_CHECKING:
     import graphviz
     import pandas as pd
 
-    from id3tree.views.document import Document
-    from id3tree.views.picture import Picture
-    from id3tree.views.report import Report
+    from id3tree.plots.picture import Picture
+    from id3tree.text.document import Document
+    from id3tree.web.report import Report
 
 
 class TreeViews:
@@ -30,21 +30,51 @@ class TreeViews:
         """The tree, one node to a line, with each node's id in brackets."""
         return to_text(self._tree, max_depth)
 
-    def to_graphviz(self, **options: Any) -> "graphviz.Digraph":
-        """The picture as a graph. It takes the options of `draw`."""
-        from id3tree.views.picture import to_graphviz
+    def to_graphviz(
+        self,
+        *,
+        max_depth: int | Literal["all"] | None = None,
+        orientation: str = "top-down",
+        colors: Any = None,
+        title: str | None = None,
+        style: str = "full",
+        highlight: Any = None,
+    ) -> "graphviz.Digraph":
+        """The picture as a graph, with nodes named by their ids. It takes the options of `draw`."""
+        from id3tree.plots.picture import Drawing
 
-        return to_graphviz(self._tree, **options)
+        drawing = Drawing(self._tree, max_depth, orientation, colors, title, style, highlight)
+        return drawing.figure().graph()
 
-    def draw(self, path: FilePath | None = None, **options: Any) -> "Picture":
-        """Draw the tree, and write it to a .svg, .png, .pdf or .dot file if given a path.
+    def draw(
+        self,
+        path: FilePath | None = None,
+        *,
+        max_depth: int | Literal["all"] | None = None,
+        orientation: str = "top-down",
+        colors: Any = None,
+        title: str | None = None,
+        style: str = "full",
+        highlight: Any = None,
+    ) -> "Picture":
+        """Draw the tree. The result shows itself in a notebook, and has `save`, `svg` and `dot`.
 
-        The result shows itself in a notebook. The options are `max_depth`, `orientation`,
-        `colors`, `title`, `style` and `highlight`.
+        Parameters
+        ----------
+        path : a .svg, .png, .pdf or .dot file to write, optional
+        max_depth : int or "all", optional
+            By default, a small tree is drawn whole, and of a large one what fits on a slide.
+        orientation : "top-down" or "left-right"
+        colors : list in order of class, or dict by class, optional
+        title : str, optional
+        style : "full", or "plain" for black and white without gains
+        highlight : a row whose path is marked, optional
         """
-        from id3tree.views.picture import draw
+        from id3tree.plots.picture import Drawing, draw
 
-        return draw(self._tree, path, **options)
+        return draw(
+            Drawing(self._tree, max_depth, orientation, colors, title, style, highlight), path
+        )
 
     def explain(
         self,
@@ -55,15 +85,19 @@ class TreeViews:
         sample_weight: Any = None,
         digits: int = 4,
     ) -> "Document":
-        """The arithmetic behind a node, or behind "all" of them. It takes the training data."""
-        from id3tree.learning.review import Review
-        from id3tree.views.worksheet import worksheet
+        """The arithmetic behind a node, or behind "all" of them, to `digits` places.
+
+        It takes the training data again, as a model holds no rows. The result prints, shows in a
+        notebook, and has `to_markdown`, `to_latex` and `to_html`.
+        """
+        from id3tree.explain.review import Review
+        from id3tree.explain.worksheet import worksheet
 
         return worksheet(Review.of(self._tree, X, y, sample_weight), node, digits)
 
     def explain_row(self, row: Any, *, digits: int = 4) -> "Document":
         """Why a row gets its answer. The row is a dict, a Series or a table of one row."""
-        from id3tree.views.row import explain_row
+        from id3tree.explain.row import explain_row
 
         return explain_row(self._tree, row, digits)
 
@@ -71,31 +105,31 @@ class TreeViews:
         self, X: Any, y: Any, path: FilePath | None = None, *, sample_weight: Any = None
     ) -> "Report":
         """One HTML page about the tree, which works offline. It takes the training data."""
-        from id3tree.learning.review import Review
-        from id3tree.views.report import report
+        from id3tree.explain.review import Review
+        from id3tree.web.report import report
 
         return report(Review.of(self._tree, X, y, sample_weight), path)
 
     def rules(self) -> "pd.DataFrame":
         """One rule for each leaf or "other" branch, with its rows and confidence."""
-        from id3tree.exports.rules import rules
+        from id3tree.export.rules import rules
 
         return rules(self._tree)
 
     def to_sql(self, dialect: str = "sqlite") -> str:
-        """One SQL expression that gives the class."""
-        from id3tree.exports.sql import to_sql
+        """One SQL expression that gives the class, in a dialect such as "duckdb" or "postgres"."""
+        from id3tree.export.sql import to_sql
 
         return to_sql(self._tree, dialect)
 
     def to_python(self) -> str:
         """The source of `predict(row: dict)`, which needs no third-party package."""
-        from id3tree.exports.python import to_python
+        from id3tree.export.python import to_python
 
         return to_python(self._tree)
 
     def save(self, path: FilePath) -> None:
         """Write the model as JSON, for `id3tree.load`."""
-        from id3tree.exports.saved import save
+        from id3tree.export.model_file import save
 
         save(self._tree, path)

@@ -7,13 +7,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from id3tree.arrays import Array
 from id3tree.data.frame import listed
-from id3tree.reading.column import Column
+from id3tree.data.schema import Feature
+from id3tree.reading.column import TextColumn
 from id3tree.reading.grid import Strings, as_text, tidy
 from id3tree.reading.numbers import Marks, parse_numbers
 from id3tree.reading.options import GAP_MARKERS
-from id3tree.schema import Feature
+from id3tree.utils.arrays import Array
+from id3tree.utils.messages import Message
 
 # In codes shorter than this, case often has a meaning: AA, Aa and aa are three genotypes.
 SHORTEST_WORD = 3
@@ -21,12 +22,12 @@ SHORTEST_WORD = 3
 MOST_CATEGORIES = 50_000
 
 
-def as_typed(column: Column) -> Any:
+def as_typed(column: TextColumn) -> Any:
     """Categories exactly as the file spells them."""
     return _categorical(column, column.values)
 
 
-def merged(column: Column) -> Any:
+def merged(column: TextColumn) -> Any:
     """Categories in which each value has its commonest spelling."""
     values = column.values
     if not column.options.keep_case:
@@ -37,11 +38,16 @@ def merged(column: Column) -> Any:
             )
         _note_codes_kept_apart(column, values)
     if words := sorted({gap for gap in column.gaps_found if gap.isalpha()}):
-        column.notes.append(f"read {listed(words)} as missing; the `na` option changes this.")
+        column.notes.append(
+            Message("read {words} as missing; {option.na} changes this.", words=listed(words))
+        )
     if kept := values.filter(pc.is_in(values, pa.array(GAP_MARKERS, values.type))).to_pylist():
         column.notes.append(
-            f"kept {listed(dict.fromkeys(kept))} as values, since the `na` option replaces the "
-            "usual markers of missing values. It can list these too."
+            Message(
+                "kept {words} as values, since {option.na} replaces the usual markers of "
+                "missing values. It can list these too.",
+                words=listed(dict.fromkeys(kept)),
+            )
         )
     categories = _categorical(column, values)
     if isinstance(categories, pd.Categorical) and len(categories.categories) <= 2:
@@ -52,7 +58,7 @@ def merged(column: Column) -> Any:
     return categories
 
 
-def as_in_model(column: Column, feature: Feature, marks: Marks) -> pd.Categorical:
+def as_in_model(column: TextColumn, feature: Feature, marks: Marks) -> pd.Categorical:
     """The model's own value for each cell that spells one, and the other cells as they are."""
     texts = column.values.to_pylist()
     spellings = [tidy(as_text(value)) for value in feature.values]
@@ -98,7 +104,7 @@ def _keys(values: Strings) -> Strings:
     return pc.if_else(is_word, folded, values)
 
 
-def _commonest(column: Column, keys: Strings) -> Strings:
+def _commonest(column: TextColumn, keys: Strings) -> Strings:
     groups = pc.dictionary_encode(keys)
     if len(groups.dictionary) == len(keys):
         return column.values
@@ -111,11 +117,11 @@ def _commonest(column: Column, keys: Strings) -> Strings:
 def _respelling(pairs: list[tuple[str, str]]) -> str:
     pairs = list(dict.fromkeys(pairs))
     shown = ", ".join(f"{old!r} as {new!r}" for old, new in pairs[:3])
-    more = " and so on" if len(pairs) > 3 else ""
-    return f"read {shown}{more}; the `keep_case` option keeps them apart."
+    shown += " and so on" if len(pairs) > 3 else ""
+    return Message("read {shown}; {option.keep_case} keeps them apart.", shown=shown)
 
 
-def _note_codes_kept_apart(column: Column, values: Strings) -> None:
+def _note_codes_kept_apart(column: TextColumn, values: Strings) -> None:
     alike: dict[str, list[str]] = {}
     is_short = pc.less(pc.utf8_length(values), SHORTEST_WORD)
     for code in pc.unique(values.filter(is_short)).to_pylist():
@@ -124,7 +130,7 @@ def _note_codes_kept_apart(column: Column, values: Strings) -> None:
         column.notes.append(f"kept {listed(apart)} apart, as case can matter in short codes.")
 
 
-def _categorical(column: Column, values: Strings) -> Any:
+def _categorical(column: TextColumn, values: Strings) -> Any:
     if len(values) > MOST_CATEGORIES:
         return pd.arrays.ArrowStringArray(
             values.take(pa.array(column.codes, mask=column.codes < 0))

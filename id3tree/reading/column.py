@@ -9,13 +9,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from id3tree.arrays import Array
 from id3tree.reading.grid import Strings, tidy
 from id3tree.reading.options import Options
+from id3tree.utils.arrays import Array
+from id3tree.utils.messages import Message
 
 
 @dataclass
-class Column:
+class TextColumn:
     """The work is done once for each of `values`, and `codes` spreads it over the rows."""
 
     name: Hashable
@@ -59,10 +60,18 @@ class Column:
         """From a result for each value to a result for each row."""
         return np.append(results, np.array(gap, dtype=results.dtype))[self.codes]
 
-    def error(self, guilty: Array, problem: str) -> ValueError:
-        """An error that names the first cell among the `guilty` values."""
+    def error(self, guilty: Array, problem: str, **values: Any) -> ValueError:
+        """An error that names the first cell among the `guilty` values. `problem` is a template."""
         place = int(np.argmax(guilty))
         where = self.locate(int(np.argmax(self.codes == place)))
         value = self.values[place].as_py()
         shown = value if len(value) <= 40 else value[:40] + "..."
-        return ValueError(f"Column {self.name!r}, {where}: {shown!r} {problem}")
+        return ValueError(
+            Message(
+                "Column {name!r}, {where}: {cell!r} " + problem,
+                name=self.name,
+                where=where,
+                cell=shown,
+                **values,
+            )
+        )

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from id3tree.arrays import Array
-from id3tree.reading.column import Column
+from id3tree.reading.column import TextColumn
 from id3tree.reading.grid import Strings, matches
+from id3tree.utils.arrays import Array
 
 _MONTH = (
     r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -31,7 +31,7 @@ def look_like_times(values: Strings) -> Array:
     return matches(values, _CLOCK)
 
 
-def as_hours(column: Column) -> Array:
+def as_hours(column: TextColumn) -> Array:
     """Times of day, or durations, as numbers that a threshold can divide."""
     *parts, half = pc.extract_regex(column.values, f"^{_CLOCK}$").flatten()
     hours, minutes, seconds = (np.asarray(pc.utf8_lpad(p, 1, "0").cast("float64")) for p in parts)
@@ -40,7 +40,7 @@ def as_hours(column: Column) -> Array:
     return column.spread(hours + minutes / 60 + seconds / 3600, np.nan)
 
 
-def parse_dates(column: Column) -> pd.DatetimeIndex:
+def parse_dates(column: TextColumn) -> pd.DatetimeIndex:
     """A date for each value, NaT where it is not one. Dates with time zones come in UTC."""
     values = pc.if_else(look_like_dates(column.values), column.values, None)
     if matches(values, r"\d\d?[-/.]\d\d?[-/.].*").any():
@@ -66,7 +66,7 @@ def parse_dates(column: Column) -> pd.DatetimeIndex:
     return pd.DatetimeIndex(dates if has_zone else dates.dt.tz_localize(None))
 
 
-def _is_day_first(column: Column, values: Strings) -> bool:
+def _is_day_first(column: TextColumn, values: Strings) -> bool:
     if column.options.day_first is not None:
         return column.options.day_first
     fields = pc.extract_regex(values, r"^(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.]").flatten()
@@ -79,8 +79,7 @@ def _is_day_first(column: Column, values: Strings) -> bool:
     else:
         raise column.error(
             first != second,
-            "could have the day or the month first. "
-            "Say which with the `day_first` option (--day-first or --month-first).",
+            "could have the day or the month first. Say which with {option.day_first}.",
         )
     column.notes.append(f"read dates with the {'day' if day_first else 'month'} first.")
     return day_first

@@ -6,8 +6,8 @@ import re
 import pandas as pd
 import pyarrow as pa
 
-from id3tree import limits
 from id3tree.reading.grid import check_names, check_size
+from id3tree.utils import limits
 
 ARFF_START = re.compile(rb"(?:\s|%[^\n]*+)*+@relation\s", re.IGNORECASE)
 

@@ -12,10 +12,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from id3tree import limits
 from id3tree.reading.grid import Grid, Layout, Strings, find_layout, is_blank, make_grid
 from id3tree.reading.header import Row
 from id3tree.reading.options import Options
+from id3tree.utils import limits
+from id3tree.utils.messages import Message
 
 SAMPLE_BYTES = 2_000_000
 SAMPLE_LINES = 60
@@ -34,17 +35,19 @@ def decode(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
             return data.removeprefix(codecs.BOM_UTF8)
         text = io.TextIOWrapper(io.BytesIO(data), name).read().removeprefix("\ufeff")
     except LookupError:
-        raise ValueError(f"The `encoding` option names no known encoding: {name!r}.") from None
+        raise ValueError(
+            Message("{option.encoding} names no known encoding: {name!r}.", name=name)
+        ) from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise ValueError(
-            f"Line {line} is not {name} text. Set the `encoding` option, to cp1252 for example."
-        ) from None
+        template = "Line {line} is not {name} text. Set {option.encoding}, to cp1252 for example."
+        raise ValueError(Message(template, line=line, name=name)) from None
     if not encoding and not name.lower().startswith("utf-8"):
         # A few accents can fit several code pages, and an example shows a wrong guess at once.
         word = re.search(r"\w{0,15}[^\0-\x7f]\w{0,15}", text[:SAMPLE_CHARACTERS])
         example = f", as in {word[0]!r}" if word else ""
-        notes.append(f"Read the text as {name}{example}; the `encoding` option overrides this.")
+        template = "Read the text as {name}{example}; {option.encoding} overrides this."
+        notes.append(Message(template, name=name, example=example))
     return text.encode()
 
 
@@ -55,7 +58,7 @@ def _find_encoding(data: bytes) -> str:
     found = chardet.detect(data, False, encoding_era=eras, max_bytes=SAMPLE_BYTES)["encoding"]
     if found is None:
         raise ValueError(
-            "The file is not text, xlsx or Parquet. If it is text, set the `encoding` option."
+            Message("The file is not text, xlsx or Parquet. If it is text, set {option.encoding}.")
         )
     return "utf-8" if found == "ascii" else found
 
@@ -70,7 +73,7 @@ def read_delimited(text: bytes, options: Options, notes: list[str]) -> tuple[Gri
     layout = find_layout(partial(_rows, text, separator), "line", options.header, notes)
     if options.separator is None:
         if len(layout.first.cells) == 1:
-            notes.append("Found only one column; the `separator` option divides it.")
+            notes.append(Message("Found only one column; {option.separator} divides it."))
         elif separator != ",":
             notes.append(f"Cells are separated by {separator!r}.")
     columns = _regular_columns(text, separator, layout) or layout.columns()
@@ -116,8 +119,12 @@ def _rows(text: bytes, separator: str) -> Iterator[Row]:
             number = reader.line_num + 1
     except csv.Error as error:
         raise ValueError(
-            f"Line {number} has a quote that is not closed where its cell ends ({error}). "
-            "Correct it, or set the `separator` option."
+            Message(
+                "Line {line} has a quote that is not closed where its cell ends ({error}). "
+                "Correct it, or set {option.separator}.",
+                line=number,
+                error=error,
+            )
         ) from None
 
 

@@ -12,10 +12,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from id3tree import limits
 from id3tree.data.frame import listed
 from id3tree.reading.header import HEAD_ROWS, Row, find_header, is_figure
 from id3tree.reading.trim import is_footnote, trimmed
+from id3tree.utils import limits
+from id3tree.utils.messages import Message
 
 # An Arrow array of strings.
 Strings = Any
@@ -52,9 +53,14 @@ class Layout:
             cells += [""] * (width - len(cells))
         for number, cells in rows:
             if len(cells) < width or "".join(cells[width:]).strip():
+                template = (
+                    "Line {line} has {n} cell(s), but line {first} has {width}. Correct it, or "
+                    "set {option.separator} or {option.header}."
+                )
                 raise ValueError(
-                    f"Line {number} has {len(cells)} cell(s), but line {self.first.number} has "
-                    f"{width}. Correct it, or set the `separator` or `header` option."
+                    Message(
+                        template, line=number, n=len(cells), first=self.first.number, width=width
+                    )
                 )
         return [
             pa.chunked_array([[row.cells[i] for row in rows]], pa.string()) for i in range(width)
@@ -76,22 +82,24 @@ def find_layout(
 ) -> Layout:
     head = list(islice((row for row in rows() if row.number >= (header or 0)), HEAD_ROWS))
     if header and (not head or head[0].number != header):
-        raise ValueError(f"The `header` option points to {unit} {header}, which is empty.")
+        template = "{option.header} points to {where}, which is empty."
+        raise ValueError(Message(template, where=f"{unit} {header}"))
     if not head:
         raise ValueError("The file is empty.")
     first, has_header = find_header(head) if header is None else (head[0], header > 0)
     limits.check(len(first.cells), limits.MAX_COLUMNS, "columns")
     if header is None:
-        where = f"{unit} {first.number}"
+        said = []
         if first is not head[0]:
-            notes.append(f"Skipped the text above {where}; the `header` option overrides this.")
+            said.append("Skipped the text above {where}; {option.header} overrides this.")
         if not has_header:
-            notes.append(
-                f"Found no header, as {where} looks like data: the columns are column1, "
-                "column2 and so on. The `header` option overrides this."
+            said.append(
+                "Found no header, as {where} looks like data: the columns are column1, "
+                "column2 and so on. {option.header} overrides this."
             )
         elif any(is_figure(cell) for cell in first.cells):
-            notes.append(f"Took {where} as the header. If it is data, set `header` to 0.")
+            said.append("Took {where} as the header. If it is data, set {option.header} to 0.")
+        notes += [Message(each, where=f"{unit} {first.number}") for each in said]
     return Layout(rows, unit, first, has_header)
 
 
@@ -119,8 +127,11 @@ def check_size(n_rows: int, n_columns: int) -> None:
 def check_names(names: Iterable[str]) -> None:
     if twice := [name for name, n in Counter(names).items() if n > 1]:
         raise ValueError(
-            f"Duplicate column names: {listed(twice)}. Rename them, or set the `header` option "
-            "if the names are on another line."
+            Message(
+                "Duplicate column names: {names}. Rename them, or set {option.header} if the "
+                "names are on another line.",
+                names=listed(twice),
+            )
         )
 
 

@@ -6,21 +6,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from id3tree.arrays import Array
+from id3tree.data.schema import Feature
 from id3tree.reading import categories, dates, numbers
-from id3tree.reading.column import Column
+from id3tree.reading.column import TextColumn
 from id3tree.reading.grid import Strings, matches
 from id3tree.reading.numbers import Marks
-from id3tree.schema import Feature
+from id3tree.utils.arrays import Array
 
 # Up to this many different numbers beside some words can be a scale: 0, 1, 2, "3 or more".
 MOST_STEPS = 10
 
-_REMEDY = "Correct it, list it in the `na` option, or name the column in the `categorical` option."
-_REMEDY_FOR_MODEL = "as the model needs. Correct it, or list it in the `na` option."
+_REMEDY = "Correct it, list it in {option.na}, or name the column in {option.categorical}."
+_REMEDY_FOR_MODEL = "as the model needs. Correct it, or list it in {option.na}."
 
 
-def guess(column: Column, marks: Marks) -> Any:
+def guess(column: TextColumn, marks: Marks) -> Any:
     """The column as whatever its cells hold."""
     if (plain := _plain(column, marks, pa.int64(), pa.float64(), pa.timestamp("us"))) is not None:
         return plain
@@ -41,7 +41,7 @@ def guess(column: Column, marks: Marks) -> Any:
     return categories.merged(column)
 
 
-def follow(column: Column, marks: Marks, feature: Feature) -> Any:
+def follow(column: TextColumn, marks: Marks, feature: Feature) -> Any:
     """The column as the kind that a model learned."""
     if feature.is_category:
         return categories.as_in_model(column, feature, marks)
@@ -57,7 +57,7 @@ def follow(column: Column, marks: Marks, feature: Feature) -> Any:
     return _as_numbers(column, marks, f"is not a number, {_REMEDY_FOR_MODEL}")
 
 
-def _is_meant(column: Column, fits: Array, kind: str) -> bool:
+def _is_meant(column: TextColumn, fits: Array, kind: str) -> bool:
     """Whether the values that don't fit, if any, are slips and not categories of their own."""
     n_fit, n_stray = column.counts[fits].sum(), column.counts[~fits].sum()
     if n_stray == 0:
@@ -72,7 +72,7 @@ def _is_meant(column: Column, fits: Array, kind: str) -> bool:
     return False
 
 
-def _as_numbers(column: Column, marks: Marks, complaint: str) -> Array:
+def _as_numbers(column: TextColumn, marks: Marks, complaint: str) -> Array:
     parsed = numbers.parse_numbers(column, marks)
     if np.isnan(parsed).any():
         raise column.error(np.isnan(parsed), complaint)
@@ -80,14 +80,14 @@ def _as_numbers(column: Column, marks: Marks, complaint: str) -> Array:
     return numbers.narrowed(column.spread(parsed, np.nan))
 
 
-def _as_dates(column: Column, complaint: str) -> Any:
+def _as_dates(column: TextColumn, complaint: str) -> Any:
     parsed = dates.parse_dates(column)
     if parsed.hasnans:
         raise column.error(parsed.isna(), complaint)
     return parsed.array.take(column.codes, allow_fill=True)
 
 
-def _plain(column: Column, marks: Marks, *types: Any) -> Array | None:
+def _plain(column: TextColumn, marks: Marks, *types: Any) -> Array | None:
     """A column as programs write it needs only a cast, which spares finding its distinct values."""
     head = _without_gaps(column.cells[:100], column)
     cells = None
@@ -107,7 +107,7 @@ def _plain(column: Column, marks: Marks, *types: Any) -> Array | None:
     return None
 
 
-def _without_gaps(cells: Strings, column: Column) -> Strings:
+def _without_gaps(cells: Strings, column: TextColumn) -> Strings:
     is_gap = pc.is_in(cells, pa.array(column.gap_markers, pa.string()))
     return pc.if_else(is_gap, None, cells) if pc.any(is_gap).as_py() else cells
 

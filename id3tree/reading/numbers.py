@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from id3tree.arrays import Array, Floats
-from id3tree.reading.column import Column
+from id3tree.reading.column import TextColumn
 from id3tree.reading.grid import Strings, matches
 from id3tree.reading.header import HEAD_ROWS
+from id3tree.utils.arrays import Array, Floats
 
 # Past this, a float can't tell neighbouring whole numbers apart.
 LARGEST_EXACT = 2**53
@@ -60,7 +60,7 @@ def find_marks(columns: list[Strings], decimal: str | None, may_be_comma: bool =
     return Marks(None, not may_be_comma)
 
 
-def are_numbers(column: Column) -> Array:
+def are_numbers(column: TextColumn) -> Array:
     """Which values are numbers with the decimal mark that suits most of the column."""
     return max(_fits(column).values(), key=lambda fits: column.counts[fits].sum())
 
@@ -70,7 +70,7 @@ def are_codes(values: Strings) -> Array:
     return matches(values, r"0\d+|\d{16,}")
 
 
-def without_unit(column: Column) -> Column:
+def without_unit(column: TextColumn) -> TextColumn:
     """The column as bare numbers, if they all have the same unit or none. Otherwise, as it is."""
     endings = pc.unique(pc.extract_regex(column.values, _UNIT).flatten()[0].drop_null())
     units = pc.unique(pc.utf8_trim_whitespace(endings)).to_pylist() if len(endings) < 5 else []
@@ -84,7 +84,7 @@ def without_unit(column: Column) -> Column:
     return bare
 
 
-def parse_numbers(column: Column, marks: Marks) -> Floats:
+def parse_numbers(column: TextColumn, marks: Marks) -> Floats:
     """A number for each value, NaN where it is not one."""
     decimal = _decimal_mark(column, marks)
     fits = matches(column.values, _NUMBER[decimal])
@@ -111,7 +111,7 @@ def parse_numbers(column: Column, marks: Marks) -> Floats:
     return numbers
 
 
-def check_one_scale(column: Column, numbers: Floats) -> None:
+def check_one_scale(column: TextColumn, numbers: Floats) -> None:
     """Refuse two currencies, or percentages beside bare numbers."""
     is_percent = matches(column.values, r".*%.*")
     if is_percent.any() and (is_bare := ~is_percent & (numbers != 0)).any():
@@ -121,8 +121,9 @@ def check_one_scale(column: Column, numbers: Floats) -> None:
     if len(found) > 1:
         raise column.error(
             np.asarray(pc.equal(signs, found[1]).fill_null(False)),
-            f"is not in {found[0]} like the amounts above it. "
-            "Convert it, or name the column in the `categorical` option.",
+            "is not in {sign} like the amounts above it. "
+            "Convert it, or name the column in {option.categorical}.",
+            sign=found[0],
         )
     if len(found):
         column.notes.append(f"read without the currency sign {found[0].as_py()!r}.")
@@ -136,11 +137,11 @@ def narrowed(numbers: Array) -> Array:
     return numbers.astype(np.int64)
 
 
-def _fits(column: Column) -> dict[str, Array]:
+def _fits(column: TextColumn) -> dict[str, Array]:
     return {mark: matches(column.values, _NUMBER[mark]) for mark in column.options.decimal or ".,"}
 
 
-def _decimal_mark(column: Column, marks: Marks) -> str:
+def _decimal_mark(column: TextColumn, marks: Marks) -> str:
     if column.options.decimal:
         return column.options.decimal
     fits = _fits(column)
@@ -155,6 +156,6 @@ def _decimal_mark(column: Column, marks: Marks) -> str:
         raise column.error(
             has_comma | has_point,
             "could hold a decimal mark or a thousands separator. "
-            "Set the `decimal` option to '.' or ','.",
+            "Set {option.decimal} to '.' or ','.",
         )
     return marks.decimal

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from id3tree.utils.checks import check_choice, check_whole
+from id3tree.utils.messages import Message
+
 # `None` and `null` are absent on purpose: they are real answers in many tables.
 GAP_MARKERS = (
     *("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>"),
@@ -32,16 +35,12 @@ class Options:
         if self.separator is not None:
             separator = SEPARATOR_NAMES.get(self.separator, self.separator)
             if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
-                raise ValueError(
-                    f"The `separator` option takes one character or 'tab', not {separator!r}."
-                )
+                template = "{option.separator} takes one character or 'tab', not {given!r}."
+                raise ValueError(Message(template, given=separator))
             object.__setattr__(self, "separator", separator)
-        if self.decimal not in (None, ".", ","):
-            raise ValueError(f"The `decimal` option takes '.' or ',', not {self.decimal!r}.")
-        if self.header is not None and (type(self.header) is not int or self.header < 0):
-            raise ValueError(
-                f"The `header` option takes a line number, or 0 for none, not {self.header!r}."
-            )
+        if self.decimal is not None:
+            check_choice("decimal", self.decimal, ".", ",")
+        check_whole("header", self.header, least=0)
 
     @property
     def gap_markers(self) -> list[str]:

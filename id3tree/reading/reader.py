@@ -12,17 +12,18 @@ from typing import IO, Any
 import pandas as pd
 import pyarrow as pa
 
-from id3tree import limits
 from id3tree.data.frame import listed, place_of
+from id3tree.data.schema import Feature, Schema
 from id3tree.reading import categories, kinds
-from id3tree.reading.column import Column
+from id3tree.reading.column import TextColumn
 from id3tree.reading.declared import ARFF_START, read_arff, read_parquet
 from id3tree.reading.delimited import decode, read_delimited
 from id3tree.reading.grid import Grid, as_text, tidy
 from id3tree.reading.numbers import Marks, find_marks, narrowed
 from id3tree.reading.options import Options
 from id3tree.reading.workbook import read_workbook
-from id3tree.schema import Feature, Schema
+from id3tree.utils import limits
+from id3tree.utils.messages import Message
 
 Source = str | os.PathLike[str] | IO[bytes]
 
@@ -151,7 +152,7 @@ def _type_grid(
         if feature and options.na is None:
             # A model that learned NA as a value was trained with other markers.
             gaps = [marker for marker in gaps if marker not in feature.codes]
-        columns.append(Column(name, cells, gaps, options, grid.layout.locate))
+        columns.append(TextColumn(name, cells, gaps, options, grid.layout.locate))
         jobs.append(
             _conversion(feature, marks[place], keep_text=schema is not None or place in kept)
         )
@@ -182,13 +183,15 @@ def _type_declared(
             strings = pa.chunked_array(
                 [pa.array(texts, pa.string(), mask=series.isna().to_numpy())]
             )
-            column = Column(name, strings, [], options, lambda row: f"row {row + 1}")
+            column = TextColumn(name, strings, [], options, lambda row: f"row {row + 1}")
             table[name] = _conversion(feature, marks, keep_text=place in kept)(column)
             notes += _gather_notes([column])
     return table
 
 
-def _conversion(feature: Feature | None, marks: Marks, keep_text: bool) -> Callable[[Column], Any]:
+def _conversion(
+    feature: Feature | None, marks: Marks, keep_text: bool
+) -> Callable[[TextColumn], Any]:
     if feature:
         return partial(kinds.follow, marks=marks, feature=feature)
     return categories.as_typed if keep_text else partial(kinds.guess, marks=marks)
@@ -223,13 +226,17 @@ def _match_names(
     return renamed, [used.get(name) for name in names]
 
 
-def _gather_notes(columns: list[Column]) -> list[str]:
+def _gather_notes(columns: list[TextColumn]) -> list[str]:
     """One line for each decision, however many columns it was made for."""
     names_by_note: dict[str, list[Hashable]] = {}
     for column in columns:
         for note in column.notes:
             names_by_note.setdefault(note, []).append(column.name)
     return [
-        f"Column{'s' * (len(names) > 1)} {listed(names)}: {note}"
+        Message(
+            "Columns {names}: {note}" if names[1:] else "Column {names}: {note}",
+            names=listed(names),
+            note=note,
+        )
         for note, names in names_by_note.items()
     ]

@@ -8,11 +8,12 @@ from typing import Any
 
 import pandas as pd
 
-from id3tree import limits
 from id3tree.data.frame import listed
 from id3tree.reading.grid import Grid, as_text, find_layout, make_grid
 from id3tree.reading.header import Row
 from id3tree.reading.options import Options
+from id3tree.utils import limits
+from id3tree.utils.messages import Message
 
 # A sheet is loaded as a full rectangle, at about 80 bytes a cell, however few cells are filled.
 MAX_SHEET_CELLS = limits.MAX_FILE_BYTES // 80
@@ -71,10 +72,11 @@ def _choose_sheet(book: Any, merges: bool, options: Options, notes: list[str]) -
         by_name = {name.casefold(): name for name in names}
         name = (by_number | by_name).get(str(options.sheet).casefold())
         if name is None:
-            raise ValueError(
-                f"There is no sheet {options.sheet!r}. "
-                f"The `sheet` option takes a number from 1, or one of {listed(names, 12)}."
+            template = (
+                "There is no sheet {given!r}. {option.sheet} takes a number from 1, or one of "
+                "{names}."
             )
+            raise ValueError(Message(template, given=options.sheet, names=listed(names, 12)))
         return book.get_sheet_by_name(name, load_merged_cells=merges)
     visible = [
         each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
@@ -91,9 +93,8 @@ def _choose_sheet(book: Any, merges: bool, options: Options, notes: list[str]) -
     if chosen is None:
         raise ValueError("The workbook is empty.")
     if len(names) > 1:
-        notes.append(
-            f"Read sheet {chosen.name!r} of {listed(names)}; the `sheet` option chooses another."
-        )
+        template = "Read sheet {name!r} of {names}; {option.sheet} chooses another."
+        notes.append(Message(template, name=chosen.name, names=listed(names)))
     return chosen
 
 

@@ -1,0 +1,166 @@
+"""The split that a category offers: count its values, give them branches, and score the table."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from id3tree.engine.constraints import fills_branch, is_admissible
+from id3tree.engine.criteria import Scratch, new_scratch, score_split
+from id3tree.engine.grouping import group_in_two
+from id3tree.engine.presort import copy_row, order_of
+from id3tree.engine.state import ORDERED, Columns, Samples, Splitter
+from id3tree.impurity import total
+from id3tree.utils.arrays import FloatGrid, Floats, Ints, Record
+from id3tree.utils.jit import allocating_helper, helper
+
+FEW_VALUES = 64
+
+
+class Tally(NamedTuple):
+    """Room for one category at one node: a row for each value that is present."""
+
+    values: Ints
+    branches: Ints
+    by_value: FloatGrid
+    by_branch: FloatGrid
+    unknown: Floats
+    scratch: Scratch
+
+
+@allocating_helper
+def new_tally(columns: Columns, most_samples: int, n_classes: int) -> Tally:
+    most_values = 0
+    for feature in range(len(columns.info)):
+        most_values = max(most_values, columns.info[feature]["n_values"])
+    size = min(most_values, max(most_samples, FEW_VALUES)) + 4
+    return Tally(
+        np.empty(size, np.int32),
+        np.empty(size, np.int32),
+        np.empty((size, n_classes)),
+        np.empty((size, n_classes)),
+        np.empty(n_classes),
+        new_scratch(size, n_classes),
+    )
+
+
+@allocating_helper
+def best_grouping(
+    column: Record,
+    codes: Ints,
+    span: Record,
+    samples: Samples,
+    splitter: Splitter,
+    tally: Tally,
+    candidate: Record,
+) -> int:
+    """Score the column, and leave each value's branch in `tally`. Returns how many values."""
+    start, stop, missing = span["start"], span["stop"], column["n_values"]
+    rows, labels = samples.rows[start:stop], samples.labels[start:stop]
+    weights = samples.weights[start:stop]
+    if missing <= max(len(rows), FEW_VALUES):
+        n_values = _count_densely(codes, missing, rows, labels, weights, samples.unweighted, tally)
+    else:
+        n_values = _count_sparsely(codes, rows, labels, weights, tally)
+
+    has_missing = tally.values[n_values - 1] == missing
+    for label in range(len(tally.unknown)):
+        tally.unknown[label] = 0.0
+    if has_missing and splitter.fractional:
+        n_values -= 1
+        for label in range(len(tally.unknown)):
+            tally.unknown[label] = tally.by_value[n_values, label]
+        n_shared = 0
+        for i in range(len(rows)):
+            n_shared += codes[rows[i]] == missing
+        candidate["n_shared"] = n_shared
+    if n_values < 2:
+        return n_values
+
+    table, branches = tally.by_value[:n_values], tally.branches[:n_values]
+    if splitter.two_groups:
+        n_branches, ordered = 2, column["kind"] == ORDERED
+        with_missing = has_missing and not splitter.fractional
+        candidate["n_tried"] = group_in_two(table, ordered, with_missing, splitter, branches)
+    else:
+        n_branches = _branch_per_value(table, splitter, branches)
+    by_branch = tally.by_branch[:n_branches]
+    _add_up(table, branches, by_branch)
+    if is_admissible(by_branch, splitter.constraints.min_size, splitter):
+        candidate["n_routes"] = (
+            missing if splitter.two_groups and column["kind"] == ORDERED else n_values
+        )
+        score_split(by_branch, tally.unknown, splitter, tally.scratch, candidate)
+    return n_values
+
+
+@helper
+def _count_densely(
+    codes: Ints,
+    missing: int,
+    rows: Ints,
+    labels: Ints,
+    weights: Floats,
+    unweighted: bool,
+    tally: Tally,
+) -> int:
+    table = tally.by_value
+    for value in range(missing + 1):
+        for label in range(table.shape[1]):
+            table[value, label] = 0.0
+    for i in range(len(rows)):
+        weight = 1.0 if unweighted else weights[i]
+        # Unsigned, so that the compiled loop need not check for indices from the end.
+        table[np.uint32(codes[np.uint32(rows[i])]), np.uint32(labels[i])] += weight
+    n_values = 0
+    for value in range(missing + 1):
+        if total(table[value]) > 0:
+            copy_row(table[value], table, n_values)
+            tally.values[n_values] = value
+            n_values += 1
+    return max(n_values, 1)
+
+
+@allocating_helper
+def _count_sparsely(codes: Ints, rows: Ints, labels: Ints, weights: Floats, tally: Tally) -> int:
+    """For a node with fewer samples than the column has values."""
+    values = np.empty(len(rows))
+    for i in range(len(rows)):
+        values[i] = codes[rows[i]]
+    n_values = 0
+    for i in order_of(values):
+        if n_values == 0 or tally.values[n_values - 1] != values[i]:
+            tally.values[n_values] = values[i]
+            for label in range(len(tally.unknown)):
+                tally.by_value[n_values, label] = 0.0
+            n_values += 1
+        tally.by_value[n_values - 1, labels[i]] += weights[i]
+    return n_values
+
+
+@helper
+def is_pooled(counts: Floats, splitter: Splitter) -> bool:
+    return splitter.pool_small and not fills_branch(counts, splitter.constraints.min_size, splitter)
+
+
+@helper
+def _branch_per_value(table: FloatGrid, splitter: Splitter, branches: Ints) -> int:
+    """Values that are too rare for a branch of their own share the last one."""
+    n_own = 0
+    for value in range(len(table)):
+        branches[value] = -1 if is_pooled(table[value], splitter) else n_own
+        n_own += int(branches[value] >= 0)
+    for value in range(len(table)):
+        if branches[value] < 0:
+            branches[value] = n_own
+    return min(n_own + 1, len(table))
+
+
+@helper
+def _add_up(by_value: FloatGrid, branches: Ints, by_branch: FloatGrid) -> None:
+    n_branches, n_classes = by_branch.shape
+    for branch in range(n_branches):
+        for label in range(n_classes):
+            by_branch[branch, label] = 0.0
+    for value in range(len(by_value)):
+        for label in range(n_classes):
+            by_branch[branches[value], label] += by_value[value, label]

@@ -1,0 +1,101 @@
+"""Says which nodes may be split, which splits are admissible, and which columns may be chosen."""
+
+import math
+
+from id3tree.engine.criteria import weighted_size
+from id3tree.engine.records import NO_TEST, PURE, TOO_DEEP, TOO_FEW
+from id3tree.engine.state import NUMBER, CandidateGrid, Columns, Splitter
+from id3tree.impurity import total
+from id3tree.utils.arrays import FloatGrid, Floats, Record
+from id3tree.utils.jit import helper
+
+# C4.5 lets a gain fall this far short of the average.
+AVERAGE_SLACK = 1e-3
+
+
+@helper
+def stopping_reason(counts: Floats, depth: int, splitter: Splitter) -> int:
+    """Why a node must be a leaf, or NO_TEST if it lacks only a test."""
+    n_classes = 0
+    for label in range(len(counts)):
+        n_classes += int(counts[label] * splitter.class_weight[label] > 0)
+    if n_classes <= 1:
+        return PURE
+    if depth >= splitter.constraints.max_depth:
+        return TOO_DEEP
+    return NO_TEST if _reaches(total(counts), 2 * splitter.constraints.min_size) else TOO_FEW
+
+
+@helper
+def is_admissible(table: FloatGrid, min_size: float, splitter: Splitter) -> bool:
+    """Whether a split with these counts, branch by class, may be made. Every search asks this."""
+    n_large = 0
+    for branch in range(len(table)):
+        n_large += int(fills_branch(table[branch], min_size, splitter))
+    return n_large >= 2
+
+
+@helper
+def fills_branch(counts: Floats, min_size: float, splitter: Splitter) -> bool:
+    weighted = weighted_size(counts, splitter.class_weight)
+    return is_large_enough(total(counts), weighted, min_size, splitter)
+
+
+@helper
+def is_large_enough(size: float, weighted: float, min_size: float, splitter: Splitter) -> bool:
+    return _reaches(size, min_size) and _reaches(weighted, splitter.constraints.min_weighted_size)
+
+
+@helper
+def min_side(known_size: float, splitter: Splitter) -> float:
+    """The least weight on each side of a threshold."""
+    constraints = splitter.constraints
+    share = constraints.side_share * known_size / len(splitter.class_weight)
+    return max(constraints.min_size, min(share, constraints.max_side))
+
+
+@helper
+def mark_eligible(candidates: CandidateGrid, i: int, columns: Columns, splitter: Splitter) -> bool:
+    """Mark the columns that may be chosen at node i. Returns whether any column can split it."""
+    least_gain, least_score = splitter.constraints.min_gain - splitter.tie, -math.inf
+    if splitter.constraints.above_average:
+        least_gain = average_gain(candidates, i, columns, splitter) - AVERAGE_SLACK
+        least_score = splitter.tie
+    any_split = False
+    for feature in range(len(candidates)):
+        candidate = candidates[feature, i]
+        can_split = candidate["n_branches"] > 0
+        any_split |= can_split
+        candidate["eligible"] = (
+            can_split and net_gain(candidate) >= least_gain and candidate["score"] > least_score
+        )
+    return any_split
+
+
+@helper
+def average_gain(candidates: CandidateGrid, i: int, columns: Columns, splitter: Splitter) -> float:
+    """C4.5's bar, which keeps a lopsided split from winning on its small split information."""
+    gains, count = 0.0, 0
+    for feature in range(len(candidates)):
+        if is_averaged(candidates[feature, i], columns.info[feature], splitter):
+            gains += net_gain(candidates[feature, i])
+            count += 1
+    return gains / count if count else math.inf
+
+
+@helper
+def is_averaged(candidate: Record, column: Record, splitter: Splitter) -> bool:
+    if column["kind"] == NUMBER and net_gain(candidate) <= splitter.tie:
+        return False
+    return candidate["n_branches"] > 0 and column["n_values"] < splitter.constraints.many_values
+
+
+@helper
+def net_gain(candidate: Record) -> Record:
+    return candidate["gain"] - candidate["penalty"]
+
+
+@helper
+def _reaches(size: float, least: float) -> bool:
+    """Whether a sum of weights reaches a minimum, rounding error aside."""
+    return size >= least * (1 - 1e-9)

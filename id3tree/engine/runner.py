@@ -1,0 +1,41 @@
+"""Runs kernels, as plain Python or compiled. The size of the work decides, and never the clock."""
+
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+from id3tree.engine import compiler
+from id3tree.utils.threads import Threads
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# Work is counted in cells visited. Plain Python does this much in about a second,
+SMALL_JOB = 50_000
+# and this much in the time that compiling takes.
+COMPILING = 15 * SMALL_JOB
+
+
+class Engine(Threads):
+    """The means to do one job of about `work` cells."""
+
+    # Many small jobs add up to a large one.
+    work_so_far = 0.0
+
+    def __init__(self, work: float, n_jobs: int | None = None) -> None:
+        super().__init__(n_jobs)
+        if not compiler.compiled and self._worth_compiling(work):
+            compiler.compile_kernels()
+
+    def _worth_compiling(self, work: float) -> bool:
+        Engine.work_so_far += work
+        if work > SMALL_JOB or self.work_so_far > COMPILING:
+            return True
+        return self.work_so_far > SMALL_JOB and compiler.is_cached()
+
+    def run(self, kernel: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+        return compiler.compiled.get(kernel, kernel)(*args, **kwargs)
+
+    def spread(self, work: float, kernel: Callable[..., None], *args: Any) -> None:
+        """Run `kernel(*args, part, n_parts)` for each part, one part to a thread."""
+        n_parts = self.threads_for(work)
+        self.map(work, lambda part: self.run(kernel, *args, part, n_parts), range(n_parts))

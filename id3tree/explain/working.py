@@ -1,0 +1,179 @@
+"""The arithmetic of one split, with the numbers put into the formulas."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from id3tree.engine.constraints import net_gain
+from id3tree.explain.review import Review
+from id3tree.impurity import GINI, entropy, impurity, remainder
+from id3tree.learners.candidates import Candidates
+from id3tree.text.branches import branch_label, shown_conditions
+from id3tree.text.document import Document
+from id3tree.text.words import class_name, count, counted, literal, quantity
+from id3tree.tree.structure import Tree
+from id3tree.tree.visits import Visit
+from id3tree.utils.arrays import FloatGrid, Floats, top
+
+# Longer sums and tables are cut short. The results still cover everything.
+MOST_TERMS, MOST_BRANCHES, MOST_THRESHOLDS, MOST_CLASSES = 8, 20, 12, 10
+
+
+class Working:
+    """Writes on a page about a tree, to a number of decimal places."""
+
+    def __init__(self, page: Document, tree: Tree, digits: int) -> None:
+        self.page, self.tree, self.digits = page, tree, digits
+        self.criterion = tree.origin.criterion
+        self.gini = self.criterion.impurity == GINI
+        self.symbol = "Gini" if self.gini else "H"
+
+    def figure(self, value: float) -> str:
+        return f"{value:z.{self.digits}f}".replace("-", "−")
+
+    def name(self, feature: int) -> str:
+        return literal(self.tree.schema.features[feature].name)
+
+    def impurity(self, counts: Floats, of: str = "", with_rule: bool = False) -> None:
+        """H = −Σ p·log₂ p, or Gini = 1 − Σ p², for one group of rows."""
+        name = f"{self.symbol}({of})" if of else self.symbol
+        if not self.gini:
+            self._entropy(name, counts, with_rule)
+            return
+        terms = _sum([f"({share})²" for share in _shares(counts)], " − ")
+        self.page.formula(
+            name, *["1 − Σ p²"] * with_rule, f"1 − {terms}", self.figure(self._value(counts))
+        )
+
+    def candidate(self, review: Review, visit: Visit, found: Candidates, feature: int) -> None:
+        """One column's best split, from its table of counts to its score."""
+        split, stump = found.splits[feature], found.stump(feature)
+        self.page.heading(f"Split on {self.name(feature)}")
+        if not stump.feature(0).is_category:
+            self._thresholds(found, feature, stump)
+        elif split["n_tried"] > 1 and stump.feature(0).ordered:
+            self.page.say("Its values have an order, which is cut where that gains most.")
+        elif split["n_tried"] > 1:
+            self.page.say("Its values are gathered into the two groups that gain most.")
+        table = review.known_counts(visit, stump)
+        branches = self._gain(stump, 0, table, split["score" if self.gini else "gain"])
+        if split["penalty"]:
+            tried, rows = split["n_tried"], count(stump.sizes[0] / stump.decision.unit)
+            choices = "thresholds" if not stump.feature(0).is_category else "groupings"
+            shown = count(tried) if tried < 1e12 else f"{tried:.3g}"
+            self.page.say(
+                f"The best of {shown} {choices} gains something by luck alone, so it is charged."
+            )
+            self.page.formula("charge", f"log₂({shown}) / {rows}", self.figure(split["penalty"]))
+            difference = f"{self.figure(split['gain'])} − {self.figure(split['penalty'])}"
+            self.page.formula("net gain", difference, self.figure(net_gain(split)))
+        if self.criterion.ratio:
+            self._entropy("split information", branches)
+            ratio = f"{self.figure(net_gain(split))} / {self.figure(split['split_info'])}"
+            self.page.formula("gain ratio", ratio, self.figure(split["score"]))
+
+    def raised_test(self, review: Review, visit: Visit) -> None:
+        """The test that pruning moved here, on the rows that it has now."""
+        tree, node = self.tree, visit.node
+        self.page.heading(f"The test in the tree: {literal(tree.feature(node).name)}")
+        self._gain(tree, node, review.split(visit).known, tree.notes["gain"][node])
+
+    def _thresholds(self, found: Candidates, feature: int, stump: Tree) -> None:
+        about = stump.feature(0)
+        thresholds, gains, n_tried = found.leading_cuts(feature, MOST_THRESHOLDS)
+        chosen, tried = found.thresholds[feature], counted(n_tried, "threshold")
+        n_tied = np.count_nonzero(gains >= gains.max() - found.splitter.tie)
+        self.page.say(
+            f"Tried: {tried}, one between each two neighbouring values that leave enough rows on "
+            "both sides."
+            if found.splitter.constraints.min_size
+            else f"Tried: {tried}, one between each two neighbouring values in these rows.",
+            "Missing values were tried on both sides, and on their own."
+            if found.splits["missing"][feature] >= 0
+            else "",
+            f"These are the best {len(gains)}." if n_tried > len(gains) else "",
+            f"{n_tied} tie for the best, and the lowest is taken." if n_tied > 1 else "",
+        )
+        rows = [
+            [
+                f"≤ {quantity(about, threshold)}" if np.isfinite(threshold) else "known or missing",
+                self.figure(gain),
+                "best" if threshold == chosen else "",
+            ]
+            for threshold, gain in zip(thresholds, gains, strict=True)
+        ]
+        self.page.table(["Threshold", "Gini gain" if self.gini else "Gain", ""], rows, "lrl")
+
+    def _gain(self, tree: Tree, node: int, counts: FloatGrid, gain: float) -> Floats:
+        """Work out a test's gain. Returns its branches' weights, with any shared rows last."""
+        page, filled = self.page, np.flatnonzero(counts.sum(axis=1))
+        conditions = shown_conditions(tree, node)
+        answers = [
+            branch_label(replace(conditions[b], share=0.0), 6) for b in filled[:MOST_BRANCHES]
+        ]
+        table = tree.decision.weighted(counts[filled])
+        sizes, values = table.sum(axis=1), [self._value(row) for row in table]
+        self._count_table(literal(tree.feature(node).name), answers, table, values)
+
+        total, known = tree.weighted_counts[node].sum(), sizes.sum()
+        unknown = total - known if total - known > 1e-9 * total else 0.0
+        if unknown:
+            page.say(
+                f"The value is missing in {count(unknown)} of the {count(total)}. The gain is "
+                "found on the others, and scaled down."
+            )
+            self.impurity(table.sum(axis=0), "known")
+        if len(table) <= MOST_TERMS:
+            for answer, row in zip(answers, table, strict=True):
+                self.impurity(row, answer)
+        left = remainder(self.criterion.impurity, table)
+        terms = [
+            f"{count(size)}/{count(known)} × {self.figure(value)}"
+            for size, value in zip(sizes[: MOST_TERMS + 1], values, strict=False)
+        ]
+        page.formula(f"{self.symbol} after the split", _sum(terms, " + "), self.figure(left))
+        drop = f"{self.figure(self._value(table.sum(axis=0)))} − {self.figure(left)}"
+        drop = f"{count(known)}/{count(total)} × ({drop})" if unknown else drop
+        page.formula("Gini gain" if self.gini else "gain", drop, self.figure(gain))
+        return np.append(sizes, unknown)
+
+    def _count_table(
+        self, name: str, answers: list[str], table: FloatGrid, values: list[float]
+    ) -> None:
+        totals = table.sum(axis=0)
+        shown = top(totals, min(MOST_CLASSES, int(np.count_nonzero(totals))))
+        has_more = bool(len(shown) < np.count_nonzero(totals))
+        header = [
+            name,
+            *(class_name(self.tree, c) for c in shown),
+            *["(the rest)"] * has_more,
+            "Weight" if self.tree.has_class_weights else "Rows",
+            self.symbol,
+        ]
+        rows = []
+        for answer, row, value in zip(answers, table, values, strict=False):
+            cells = [*row[shown], *[np.delete(row, shown).sum()] * has_more, row.sum()]
+            rows.append([answer, *map(count, cells), self.figure(value)])
+        if more := len(table) - len(rows):
+            rows.append(
+                [f"{more:,} more", *["…"] * (len(header) - 3), count(table[-more:].sum()), "…"]
+            )
+        self.page.table(header, rows)
+
+    def _entropy(self, name: str, counts: Floats, with_rule: bool = False) -> None:
+        terms = _sum([f"{share} log₂ {share}" for share in _shares(counts)], " − ")
+        self.page.formula(
+            name, *["−Σ p log₂ p"] * with_rule, f"−{terms}", self.figure(entropy(counts))
+        )
+
+    def _value(self, counts: Floats) -> float:
+        return impurity(self.criterion.impurity, counts)
+
+
+def _shares(counts: Floats) -> list[str]:
+    total = count(counts.sum())
+    return [f"{count(n)}/{total}" for n in counts[counts > 0][: MOST_TERMS + 1]]
+
+
+def _sum(terms: list[str], sign: str) -> str:
+    return sign.join([*terms[:MOST_TERMS], "…"] if len(terms) > MOST_TERMS else terms) or "0"

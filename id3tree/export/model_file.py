@@ -1,0 +1,183 @@
+"""Saves a tree as JSON, and loads it again. docs/model-format.md describes the file."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from id3tree.data.schema import Feature, Schema
+from id3tree.engine.records import BLANK_NOTE, BLANK_SPLIT, OUTCOMES, ROUTE
+from id3tree.export.migrations import from_version_1
+from id3tree.export.soundness import check_tree, require
+from id3tree.export.values import from_json, to_json
+from id3tree.learners import LEARNERS
+from id3tree.tree.decision import DecisionRule
+from id3tree.tree.origin import Sizing
+from id3tree.tree.structure import NewValues, Tree, link
+from id3tree.utils import limits
+from id3tree.utils.arrays import Array
+from id3tree.utils.files import FilePath, write_whole
+
+FORMAT, VERSION = "id3tree", 2
+
+# The file's own fields. One that is added to the tree in memory changes no file until it is named
+# here. Links between nodes follow from their order, so a file can hold no cycle.
+_FEATURE = ("name", "kind", "values", "ordered", "has_missing", "ignored", "utc")
+_SPLITS = ("feature", "n_children", "missing", "other", "n_routes", "threshold")
+_ROUTES = ("value", "branch")
+_NOTES = ("outcome", "rank", "gain", "score", "rival", "rival_gain", "rival_score")
+_NOTES_OF_PRUNING = ("removed", "removed_leaves", "loss_before", "loss_after")
+_SIZING = ("objective", "alpha", "rare_class", "held_out", "held_out_bare", "held_out_least")
+
+# What a file with the wrong thing in some place makes Python raise.
+_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+
+
+def save(tree: Tree, path: FilePath) -> None:
+    content = _laid_out(_document(tree)).encode()
+    limits.check(len(content), limits.MAX_MODEL_BYTES, "bytes in the model", "Fit a smaller tree.")
+    write_whole(path, content)
+
+
+def load(path: FilePath) -> Tree:
+    """The tree in a file. Nothing in the file is run, and everything in it is checked."""
+    file, name = Path(path).expanduser(), repr(str(path))
+    limits.check(file.stat().st_size, limits.MAX_MODEL_BYTES, f"bytes in the model {name}")
+    try:
+        document = json.loads(file.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{name} is not a saved model, or is cut short: {error}.") from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise ValueError(f"{name} is JSON, but not a model that id3tree saved.")
+    version = document.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise ValueError(
+            f"{name} is in format version {version}, and this id3tree reads up to version "
+            f"{VERSION}. Use a newer id3tree."
+        )
+    try:
+        require(version in (1, VERSION), "it has no known version")
+        tree = _tree(from_version_1(document) if version == 1 else document)
+        check_tree(tree)
+    except _DAMAGE as error:
+        cause = f"{error} is absent" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise ValueError(f"The model {name} is damaged: {cause}.") from None
+    return tree
+
+
+def _document(tree: Tree) -> dict[str, Any]:
+    schema, origin, dtype = tree.schema, tree.origin, tree.schema.classes.dtype
+    settings = {"learner": origin.learner, **origin.options}
+    choice = settings["categorical_features"]
+    if np.iterable(choice) and not isinstance(choice, str | tuple):
+        settings["categorical_features"] = list(choice)
+    outcomes = [OUTCOMES[outcome] for outcome in tree.notes["outcome"]]
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "settings": _each(to_json, settings),
+        "target": schema.target,
+        "classes": to_json(schema.labels),
+        "class_dtype": "T" if dtype.kind == "T" else dtype.str[1:],
+        "class_weight": tree.decision.class_weight.tolist(),
+        "unit": float(tree.decision.unit),
+        "smoothing": float(tree.decision.smoothing),
+        "new_values": tree.new_values,
+        "named": schema.named,
+        "gap_markers": schema.gap_markers,
+        "decimal_comma": schema.decimal_comma,
+        "features": [
+            _each(to_json, vars(feature) | {"values": list(feature.values)}, _FEATURE)
+            for feature in schema.features
+        ],
+        "splits": _columns(tree.splits, _SPLITS),
+        "routes": _columns(tree.routes, _ROUTES),
+        "counts": tree.counts.tolist(),
+        "notes": _columns(tree.notes, _NOTES + _NOTES_OF_PRUNING) | {"outcome": outcomes},
+        # As text, since many readers of JSON round a number of 64 bits.
+        "fingerprint": f"{origin.fingerprint:016x}",
+        "sizing": origin.sizing and _each(to_json, origin.sizing._asdict(), _SIZING),
+    }
+
+
+def _tree(document: dict[str, Any]) -> Tree:
+    features = [_each(from_json, feature, _FEATURE) for feature in document["features"]]
+    schema = Schema(
+        tuple(Feature(values=tuple(each.pop("values")), **each) for each in features),
+        _classes(from_json(document["classes"]), document["class_dtype"]),
+        document["named"],
+        document["target"],
+        None if (markers := document["gap_markers"]) is None else tuple(markers),
+        document["decimal_comma"],
+    )
+    options, sizing = _each(from_json, document["settings"]), document["sizing"]
+    require(options["learner"] in LEARNERS, f"the learner must be one of {', '.join(LEARNERS)}")
+    origin = LEARNERS[options.pop("learner")](**options).origin()
+    link(splits := _records(document["splits"], _SPLITS, BLANK_SPLIT))
+    notes = document["notes"]
+    require(set(notes["outcome"]) <= set(OUTCOMES), "a node has an unknown outcome")
+    notes = notes | {"outcome": list(map(OUTCOMES.index, notes["outcome"]))}
+    class_weight = np.array(document["class_weight"], np.float64)
+    return Tree(
+        schema,
+        splits,
+        _records(document["routes"], _ROUTES, np.zeros((), ROUTE)),
+        _records(notes, _NOTES + _NOTES_OF_PRUNING, BLANK_NOTE),
+        np.array(document["counts"], np.float64),
+        DecisionRule(class_weight, float(document["unit"]), float(document["smoothing"])),
+        NewValues(document["new_values"]),
+        origin._replace(
+            fingerprint=int(document["fingerprint"], 16),
+            sizing=None if sizing is None else Sizing(**_each(from_json, sizing, _SIZING)),
+        ),
+    )
+
+
+def _classes(labels: list[Any], code: str) -> Array:
+    require(re.fullmatch(r"[biufUS]\d+|[OT]", code), "the classes have an unknown dtype")
+    size = len(labels) * np.dtype(code).itemsize
+    limits.check(size, limits.MAX_MODEL_BYTES, "bytes in the classes")
+    classes = np.fromiter(labels, object, len(labels)).astype(code)
+    require(classes.tolist() == labels, "the classes do not fit their dtype")
+    return classes
+
+
+def _columns(records: Array, names: Sequence[str]) -> dict[str, list[Any]]:
+    """A list for each field. JSON has no NaN or infinity, so they become null and "inf"."""
+    return {
+        name: [
+            cell if math.isfinite(cell) else None if math.isnan(cell) else repr(cell)
+            for cell in records[name].tolist()
+        ]
+        for name in names
+    }
+
+
+def _records(columns: dict[str, list[Any]], names: Sequence[str], blank: Array) -> Array:
+    records, dtype = blank.repeat(len(columns[names[0]])), blank.dtype
+    for name in names:
+        cells = columns[name]
+        require(len(cells) == len(records), f"{name!r} and {names[0]!r} differ in length")
+        is_whole = dtype[name].kind == "f" or set(map(type, cells)) <= {int}
+        require(is_whole, f"{name!r} must hold whole numbers")
+        records[name] = np.array(cells, dtype[name])
+    return records
+
+
+def _each(
+    convert: Callable[[Any], Any], entries: dict[str, Any], names: Sequence[str] = ()
+) -> dict[str, Any]:
+    return {name: convert(entries[name]) for name in names or entries}
+
+
+def _laid_out(document: dict[str, Any]) -> str:
+    """JSON with one entry to a line. Indenting all of it would give each number a line."""
+    lines = (
+        f'  "{name}": {json.dumps(entry, ensure_ascii=False, allow_nan=False)}'
+        for name, entry in document.items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"

@@ -1,0 +1,206 @@
+"""A tree as Python source that needs only the standard library."""
+
+import datetime as dt
+import keyword
+import math
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from id3tree.data.schema import Feature
+from id3tree.engine.records import SHARED, TIE
+from id3tree.export.flow import Arm, Flow, portable, shared_rows
+from id3tree.text.words import as_date, counted
+from id3tree.tree.conditions import Condition
+from id3tree.tree.structure import Tree
+
+INDENT = "    "
+
+# The functions that the source may need. Those that it calls are copied to its end.
+_HELPERS = {
+    "cell": '''
+def _cell(row, name):
+    """A row's value, or None for every kind of missing value."""
+    value = row[name]
+    try:
+        return value if value == value else None
+    except TypeError:  # pandas' NA
+        return None
+''',
+    "number": """
+def _number(row, name):
+    value = _cell(row, name)
+    if isinstance(value, str):
+        raise ValueError(f"Column {name!r} held numbers in training, but here it holds {value!r}.")
+    return None if value is None else float(value)
+""",
+    "date": '''
+def _date(row, name):
+    """A date, or its ISO text. One with a time zone is turned into UTC."""
+    value = _cell(row, name)
+    if value is None:
+        return None
+    moment = datetime.datetime.fromisoformat(str(value))
+    return moment.replace(tzinfo=None) - (moment.utcoffset() or datetime.timedelta())
+''',
+    "category": """
+def _category(row, name, text):
+    value = _cell(row, name)
+    if value is not None and isinstance(value, str) != text:
+        held = "text" if text else "no text"
+        raise ValueError(f"Column {name!r} held {held} in training, but here it holds {value!r}.")
+    return value
+""",
+    "spelling": """
+def _spelling(row, name):
+    value = _cell(row, name)
+    return None if value is None else str(value)
+""",
+}
+_TAKEN = re.compile(r"row|float|datetime|decimal|scores|best|max|range|len|(part|column)_\d+")
+
+
+def to_python(tree: Tree) -> str:
+    """The source of a module with one public function, `predict(row)`."""
+    return _Writer(tree).module()
+
+
+class _Writer:
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.flow = tree, Flow(tree)
+        self.imports: set[str] = set()
+        self.helpers: set[str] = set()
+        self.labels = [self._literal(label) for label in tree.schema.labels]
+        self.variables: dict[Any, str] = {}
+        self.values: dict[Any, list[str]] = {}
+        self._taken: set[str] = set()
+        self.reads = [self._read(tree.schema.features[place], place) for place in tree.tested]
+
+    def module(self) -> str:
+        tree = self.tree
+        leaves = counted(tree.n_leaves, "leaf", "leaves")
+        title = f'"""{tree.origin.title} decision tree, {leaves}. Made by id3tree."""'
+        head = [title, "\n".join(f"import {name}" for name in sorted(self.imports))]
+        body = self._branches(0) if self.reads else [self._answer(0)]
+        purpose = "The class of a row, given as a dict. None or NaN is a missing value."
+        functions = [self._function("predict(row: dict)", purpose, *body)]
+        if self.reads and tree.shares_rows:
+            functions.append(self._vote())
+        functions += [source.strip() for name, source in _HELPERS.items() if name in self.helpers]
+        return "\n\n\n".join(["\n\n".join(filter(None, head)), *functions]) + "\n"
+
+    def _function(self, signature: str, purpose: str, *body: str) -> str:
+        return f"\n{INDENT}".join([f"def {signature}:", f'"""{purpose}"""', *self.reads, *body])
+
+    def _branches(self, node: int) -> Iterator[str]:
+        """Statements that return the class of a row at this node."""
+        for arms in self.flow.run(node):
+            for arm in arms[:-1]:
+                yield f"if {self._test(arm.condition)}:"
+                block = self._branches(arm.node) if arm.goes_on else [self._answer(arm.node)]
+                yield from (INDENT + line for line in block)
+        yield self._answer(arms[-1].node)
+
+    def _answer(self, node: int) -> str:
+        if node == SHARED:
+            return "return _vote(row)"
+        return f"return {self.labels[self.tree.answers[node]]}  # node {node}"
+
+    def _vote(self) -> str:
+        return self._function(
+            "_vote(row)",
+            "Divide a row among branches where a value is missing, and add up their answers.",
+            f"scores = [0.0] * {len(self.labels)}",
+            "part_0 = 1.0",
+            *self._scores(0, 0),
+            "# A tie goes to the first class.",
+            f"best = max(range(len(scores)), key=lambda i: scores[i] - {TIE!r} * i)",
+            f"return [{', '.join(self.labels)}][best]",
+        )
+
+    def _scores(self, node: int, level: int) -> Iterator[str]:
+        """Statements that add to `scores` for the part of a row that reaches this node."""
+        here, below = f"part_{level}", f"part_{level + 1}"
+        for arms in self.flow.run(node):
+            for arm in arms:
+                if arm.goes_on and arm is arms[-1]:
+                    yield f"{here} *= {self._part(arm, arms)}"
+                elif arm.node != SHARED:
+                    yield f"if {below} := {here} * ({self._part(arm, arms)}):"
+                    block = self._scores if arm.goes_on else self._shares
+                    yield from (INDENT + line for line in block(arm.node, level + 1))
+
+    def _shares(self, node: int, level: int) -> Iterator[str]:
+        for place, share in enumerate(self.tree.probabilities[node].tolist()):
+            if share:
+                yield f"scores[{place}] += part_{level} * {share!r}"
+
+    def _part(self, arm: Arm, arms: list[Arm]) -> str:
+        """How much of a row takes this arm. True counts as 1."""
+        shared = self._test(shared_rows(arms))
+        return f"{arm.fraction!r} if {shared} else {self._test(arm.condition)}"
+
+    def _test(self, condition: Condition) -> str:
+        """True for just the rows that pass."""
+        feature = condition.feature
+        cell = self.variables[feature.name]
+        if condition.only_missing:
+            return f"{cell} is None"
+        if feature.is_category:
+            values = [self.values[feature.name][code] for code in sorted(condition.codes)]
+            values += ["None"] * (condition.missing != condition.rest)
+            if len(values) == 1 and condition.codes:
+                return f"{cell} {'!=' if condition.rest else '=='} {values[0]}"
+            return f"{cell} {'not in' if condition.rest else 'in'} {{{', '.join(values)}}}"
+        if math.isfinite(condition.high):
+            known = f"{cell} <= {self._threshold(feature, condition.high)}"
+        elif math.isfinite(condition.low):
+            known = f"{cell} > {self._threshold(feature, condition.low)}"
+        else:
+            return "True" if condition.missing else f"{cell} is not None"
+        guard = f"{cell} is None or" if condition.missing else f"{cell} is not None and"
+        return f"{guard} {known}"
+
+    def _threshold(self, feature: Feature, threshold: float) -> str:
+        return repr(as_date(threshold) if feature.kind == "date" else threshold)
+
+    def _read(self, feature: Feature, place: int) -> str:
+        """Name a variable after a column, and return the statement that sets it."""
+        variable = re.sub("[^a-z0-9]+", "_", str(feature.name).lower()).strip("_")
+        is_free = not (keyword.iskeyword(variable) or _TAKEN.fullmatch(variable))
+        if not (variable.isidentifier() and is_free) or variable in self._taken:
+            variable = f"column_{place}"
+        self._taken.add(variable)
+        self.variables[feature.name] = variable
+
+        values, reader, more = feature.values, str(feature.kind), ""
+        is_text = {isinstance(value, str) for value in values}
+        if any(isinstance(portable(value), str) != isinstance(value, str) for value in values):
+            # The standard library has no such type, as with the bands of pd.cut.
+            values, reader = tuple(map(str, values)), "spelling"
+        elif len(is_text) == 1:
+            more = f", text={is_text.pop()}"
+        elif is_text:
+            reader = "cell"
+        self.values[feature.name] = [self._literal(value) for value in values]
+        self.helpers |= {"cell", reader}
+        if reader == "date":
+            self.imports.add("datetime")
+        return f"{variable} = _{reader}(row, {self._name(feature.name)}{more})"
+
+    def _name(self, name: Any) -> str:
+        if isinstance(name, tuple):
+            return f"({''.join(f'{self._literal(part)}, ' for part in name).rstrip()})"
+        return "None" if name is None else self._literal(name)
+
+    def _literal(self, value: Any) -> str:
+        value = portable(value)
+        if isinstance(value, dt.date):
+            self.imports.add("datetime")
+        if isinstance(value, Decimal):
+            self.imports.add("decimal")
+            return f"decimal.{value!r}"
+        return (
+            f"float('{value}')" if isinstance(value, float) and math.isinf(value) else repr(value)
+        )

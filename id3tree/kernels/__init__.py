@@ -1,1 +1,0 @@
-"""The hot loops: sort, count, score, divide and route. Plain Python that numba can compile."""

@@ -1,0 +1,94 @@
+"""What a learner supplies: a criterion, constraints, the placing of thresholds, and pruning."""
+
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar
+
+import numpy as np
+
+from id3tree.data.table import Table, make_table
+from id3tree.data.targets import as_class_weight
+from id3tree.engine.state import Constraints, Criterion, Splitter
+from id3tree.learners.builder import TreeBuilder
+from id3tree.learners.grow import GrowingTree, grow
+from id3tree.learners.thresholds import midpoint
+from id3tree.tree.origin import Origin
+from id3tree.tree.structure import NewValues, Tree
+from id3tree.utils import limits
+from id3tree.utils.arrays import Array, Floats
+from id3tree.utils.checks import check_choice, check_whole
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learner:
+    """A learner's fields are its options, which the estimators' docstrings describe."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    smoothing: ClassVar[float] = 0.0
+    new_values: ClassVar[NewValues] = NewValues.STOP
+    # Whether an ordered category keeps the values that no row has.
+    keeps_scales: ClassVar[bool] = False
+
+    missing: str = "branch"
+    max_depth: int | None = None
+    # These three are checked against the table.
+    class_weight: Any = None
+    categorical_features: Any = None
+    identifiers: str = "auto"
+
+    def __post_init__(self) -> None:
+        check_choice("missing", self.missing, "branch", "fractional")
+        check_whole("max_depth", self.max_depth, least=0)
+
+    @classmethod
+    def option_names(cls) -> list[str]:
+        return [field.name for field in fields(cls) if field.init]
+
+    def make_table(
+        self, X: Any, y: Any, sample_weight: Any = None, n_jobs: int | None = None
+    ) -> Table:
+        typing = self.categorical_features, self.identifiers, self.keeps_scales
+        return make_table(X, y, sample_weight, *typing, n_jobs)
+
+    def fit(self, table: Table, n_jobs: int | None = None) -> Tree:
+        builder = TreeBuilder(self, table, n_jobs)
+        return self.prune(builder, self.grow(builder))
+
+    def grow(self, builder: TreeBuilder) -> Tree:
+        return builder.finish(grow(GrowingTree(builder, builder.presort())))
+
+    def prune(self, builder: TreeBuilder, tree: Tree) -> Tree:
+        return tree
+
+    def split_criterion(self) -> Criterion:
+        return Criterion()
+
+    def constraints(self, table: Table) -> Constraints:
+        if self.max_depth is None or self.max_depth > limits.MAX_DEPTH:
+            return Constraints()
+        return Constraints(max_depth=int(self.max_depth))
+
+    def splitter(self, table: Table) -> Splitter:
+        weights = np.ones(len(table.schema.classes))
+        if self.class_weight is not None:
+            weights = as_class_weight(self.class_weight, table.schema.labels, table.totals)
+        fractional = self.missing == "fractional"
+        return Splitter(
+            self.split_criterion(), self.constraints(table), weights, table.unit, fractional
+        )
+
+    def threshold(self, low: float, high: float, digits: int) -> float:
+        """Where to cut between two neighbouring values at a node."""
+        return midpoint(low, high, digits)
+
+    def move_thresholds(self, table: Table, features: Array, thresholds: Floats) -> Floats:
+        """A chance to adjust them to the whole table."""
+        return thresholds
+
+    def rows_of_work(self, table: Table) -> float:
+        """The size of the job, which decides whether compiling pays."""
+        return len(table)
+
+    def origin(self) -> Origin:
+        options = {name: getattr(self, name) for name in self.option_names()}
+        return Origin(self.name, self.title, options, self.split_criterion())

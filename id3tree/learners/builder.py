@@ -1,0 +1,109 @@
+"""One learner's work on one table: from the table to the engine's arrays, and back to a tree."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from id3tree.data.hashes import fingerprint
+from id3tree.data.table import Table
+from id3tree.engine.presort import make_keys, rank_keys
+from id3tree.engine.runner import Engine
+from id3tree.engine.state import CATEGORY, COLUMN, NUMBER, ORDERED, UNUSED, Columns, Nodes, Samples
+from id3tree.learners.thresholds import round_date
+from id3tree.tree.decision import DecisionRule
+from id3tree.tree.structure import Tree
+from id3tree.utils.arrays import Array, Floats, Ints
+
+if TYPE_CHECKING:
+    from id3tree.learners.base import Learner
+
+# What a cell of numbers costs, next to a category's, when deciding whether to compile.
+NUMBER_EFFORT = 6
+
+
+class TreeBuilder:
+    def __init__(self, learner: "Learner", table: Table, n_jobs: int | None = None) -> None:
+        self.learner, self.table, self.schema = learner, table, table.schema.for_model()
+        self.n_classes = len(table.schema.classes)
+        self.splitter = learner.splitter(table)
+        self.decision = DecisionRule(self.splitter.class_weight, table.unit, learner.smoothing)
+        self.origin = learner.origin()
+        self.columns = _columns(table)
+        kinds = self.columns.info["kind"]
+        self.numbers = np.flatnonzero(kinds == NUMBER).tolist()
+        self.usable = np.flatnonzero(kinds != UNUSED).tolist()
+        per_row = len(self.usable) + (NUMBER_EFFORT - 1) * len(self.numbers)
+        self.engine = Engine(learner.rows_of_work(table) * per_row, n_jobs)
+
+    def presort(self, rows: Ints | None = None, weights: Floats | None = None) -> Samples:
+        """Sort each column of numbers, for the whole table or for some of its rows."""
+        table, engine = self.table, self.engine
+        which = slice(None) if rows is None else rows
+        labels = table.labels[which].copy()
+        weights = np.array(table.weights[which] if weights is None else weights)
+        entries = np.empty((len(self.numbers), len(labels)), np.int64)
+        label_bits = (self.n_classes - 1).bit_length()
+        low_bits = label_bits + len(labels).bit_length()
+
+        def sort(slot: int) -> None:
+            values = np.ascontiguousarray(table.columns[self.numbers[slot]][which], np.float64)
+            keys = entries[slot]
+            lost = engine.run(make_keys, values, labels, label_bits, low_bits, keys)
+            keys.sort()
+            engine.run(rank_keys, values, label_bits, low_bits, lost, keys)
+
+        engine.map(entries.size, sort, range(len(entries)))
+        rows = np.arange(len(table), dtype=np.int32) if rows is None else rows.astype(np.int32)
+        return Samples(rows, labels, weights, entries, bool((weights == 1).all()))
+
+    def set_thresholds(self, nodes: Nodes) -> None:
+        """Growth knows a cut by the rows on either side of it. Put a number between them."""
+        splits, spans = nodes.splits, nodes.spans
+        is_number = self.columns.info["kind"][splits["feature"]] == NUMBER
+        cuts = np.flatnonzero((splits["n_children"] > 0) & is_number & ~spans["is_given"])
+        splits["threshold"][cuts] = self.thresholds_between(
+            splits["feature"][cuts], spans["row_below"][cuts], spans["row_above"][cuts]
+        )
+
+    def thresholds_between(self, features: Array, below: Array, above: Array) -> Floats:
+        """A threshold for each pair of rows. Above the last known value, it is infinity."""
+        found, table, place = [], self.table, self.learner.threshold
+        for feature, lower, upper in zip(
+            features.tolist(), below.tolist(), above.tolist(), strict=True
+        ):
+            column = table.columns[feature]
+            low, high = float(column.item(lower)), float(column.item(upper))
+            if math.isnan(high):
+                found.append(math.inf)
+            elif table.schema.features[feature].kind == "date":
+                found.append(round_date(low, high))
+            else:
+                found.append(place(low, high, 7 if column.dtype.char == "f" else 15))
+        return self.learner.move_thresholds(table, features, np.array(found))
+
+    def as_tree(self, nodes: Nodes) -> Tree:
+        splits, routes, notes, _, counts = nodes
+        new_values = self.learner.new_values
+        return Tree(
+            self.schema, splits, routes, notes, counts, self.decision, new_values, self.origin
+        )
+
+    def finish(self, nodes: Nodes) -> Tree:
+        """The tree of the nodes that the root reaches, which knows its training rows."""
+        self.origin = self.origin._replace(fingerprint=fingerprint(self.table, self.engine))
+        return self.as_tree(nodes).renumbered()
+
+
+def _columns(table: Table) -> Columns:
+    info, n_numbers, n_categories = [], 0, 0
+    for feature in table.schema.features:
+        if feature.is_category:
+            kind, slot = ORDERED if feature.ordered else CATEGORY, n_categories
+            n_categories += 1
+        else:
+            kind, slot = NUMBER, n_numbers
+            n_numbers += not feature.ignored
+        kind = UNUSED if feature.ignored else kind
+        info.append((kind, slot, len(feature.values), feature.has_missing))
+    return Columns(np.array(info, COLUMN), table.codes)

@@ -1,0 +1,147 @@
+"""Decides what goes into the picture of a tree, and how each part looks."""
+
+from typing import Any
+
+import numpy as np
+
+from id3tree.data.rows import one_row
+from id3tree.plots.palette import INK, LINE, MUTED, class_colors, tint
+from id3tree.plots.picture.captions import branch_answer, score_key
+from id3tree.plots.picture.cards import BODY, LARGE, SMALL, Cards
+from id3tree.plots.picture.extent import Depth, extent
+from id3tree.plots.picture.figure import Attributes, Box, Figure
+from id3tree.plots.picture.markup import cell, table, text, tooltip
+from id3tree.text.branches import Labels
+from id3tree.text.footnotes import footnotes
+from id3tree.text.words import class_counts, class_name, counted, literal, percent, shortened
+from id3tree.tree.prediction import Prediction
+from id3tree.tree.structure import Tree
+from id3tree.utils.arrays import Floats
+from id3tree.utils.checks import check_choice
+
+# The widths of branches, in points.
+THINNEST, WIDEST, MARKED = 1.2, 24, 3.5
+# A branch has room for this many characters, and its tooltip for this many values.
+LONGEST_ANSWER, MOST_IN_TOOLTIP = 56, 100
+
+_QUESTION = {"style": "rounded,filled", "color": MUTED, "fillcolor": "white", "penwidth": "1.2"}
+_CUT_OFF = {
+    "shape": "box3d",
+    "style": "filled",
+    "color": MUTED,
+    "fillcolor": "#eef0f3",
+    "margin": "0.12,0.1",
+}
+
+
+class Drawing:
+    def __init__(
+        self,
+        tree: Tree,
+        max_depth: Depth = None,
+        orientation: str = "top-down",
+        colors: Any = None,
+        title: str | None = None,
+        style: str = "full",
+        highlight: Any = None,
+    ) -> None:
+        check_choice("orientation", orientation, "top-down", "left-right")
+        check_choice("style", style, "full", "plain")
+        self.tree, self.title, self.labels = tree, title, Labels(tree)
+        palette = class_colors(tree.schema.labels, colors)
+        self.cards = Cards(tree, palette, style == "plain", orientation == "left-right")
+        self.marked = None if highlight is None else Prediction.of(tree, one_row(highlight))
+        # How much of the highlighted row reaches each node.
+        self.parts: Floats = np.zeros(len(tree))
+        if self.marked:
+            self.parts = self.marked.parts()
+        self.shown = extent(tree, max_depth, self.parts)
+
+    def figure(self) -> Figure:
+        boxes, places = [Box("0", self._node(0), -1, {})], {0: 0}
+        for parent, children in sorted(self.shown.items()):
+            for child in children:
+                places[child] = len(boxes)
+                answer = branch_answer(self.labels[child], LONGEST_ANSWER)
+                branch = self._branch([child], answer, self.labels.text(child, MOST_IN_TOOLTIP))
+                boxes.append(Box(str(child), self._node(child), places[parent], branch))
+            if rest := [child for child in self.tree.children(parent) if child not in places]:
+                more = f"{len(rest):,} more branches"
+                node = {"label": f"<{self.cards.rest(rest)}>", "tooltip": more, **_CUT_OFF}
+                branch = self._branch(rest, more, more)
+                boxes.append(Box(f"rest of {parent}", node, places[parent], branch))
+        return Figure(boxes, self._key(list(places)), self.cards.sideways)
+
+    def _node(self, node: int) -> Attributes:
+        tree, cards = self.tree, self.cards
+        tip = [f"Node {node}: {self.labels.text(node, MOST_IN_TOOLTIP)}"]
+        tip.append(class_counts(tree, tree.counts[node], 30) if tree.sizes[node] else "No rows")
+        if tree.is_leaf[node]:
+            tip.append(f"Answer: {class_name(tree, tree.answers[node])}")
+            label, look = cards.leaf(node), self._leaf_look(node)
+        else:
+            tip.append(f"Asks: {literal(tree.feature(node).name)}")
+            is_cut = node not in self.shown
+            label, look = cards.question(node, is_cut), _CUT_OFF if is_cut else _QUESTION
+        if self.parts[node]:
+            look = look | {"color": INK, "penwidth": str(MARKED)}
+        return {"label": f"<{label}>", "tooltip": tooltip(tip), **look}
+
+    def _leaf_look(self, node: int) -> Attributes:
+        color = INK if self.cards.plain else self.cards.colors[self.tree.answers[node]]
+        if not self.tree.sizes[node]:
+            return {"style": "dashed,filled", "color": color, "fillcolor": "white"}
+        fill = "white" if self.cards.plain else tint(color, 0.16)
+        return {"style": "filled", "color": color, "fillcolor": fill, "penwidth": "1.6"}
+
+    def _branch(self, ends: list[int], answer: str, tip: str) -> Attributes:
+        tree, plain, part = self.tree, self.cards.plain, self.parts[ends].sum()
+        share = 0 if plain else tree.sizes[ends].sum() / tree.sizes[0]
+        width = max(WIDEST * share, MARKED if part else THINNEST)
+        size, wrap = LARGE if len(answer) <= 20 else BODY, 32 if self.cards.sideways else 20
+        rows = [cell(text(answer, size, bold=bool(part), wrap=wrap))]
+        if self.labels[ends[0]].share:
+            gaps = percent(tree.fractions[ends].sum())
+            rows.append(cell(text(f"+ {gaps} of missing", SMALL, MUTED)))
+        if 0 < part < 1 - 1e-9:
+            rows.append(cell(text(f"{percent(part)} of the row", SMALL)))
+        return {
+            "label": f"<{table(rows, cellpadding=2, bgcolor='white')}>",
+            "penwidth": f"{width:.1f}",
+            "color": INK if part else MUTED if plain else LINE,
+            "style": "dashed" if len(ends) == 1 and tree.is_other(ends[0]) else "solid",
+            "tooltip": tooltip([tip]),
+            "labeltooltip": tooltip([tip]),
+        }
+
+    def _key(self, drawn: list[int]) -> Attributes:
+        """The title, the legend and the small print, which make the graph's one label."""
+        ends = len(drawn) - len(self.shown)
+        # Wrapped so that the words are not what makes the picture wide.
+        wrap = 100 if self.cards.sideways else int(np.clip(15 * ends, 50, 190))
+        lines = [text(literal(self.title), 27, bold=True, wrap=wrap // 2)] if self.title else []
+        if not self.cards.plain:
+            lines += self.cards.legend(wrap)
+        if self.marked:
+            answer = self.marked.answers()[0]
+            name = shortened(class_name(self.tree, answer), 42)
+            chance = percent(self.marked.probabilities()[0, answer])
+            verdict = f"The marked row is classed as {name}, with probability {chance}."
+            lines.append(text(verdict, LARGE, bold=True, wrap=wrap))
+        if notes := self._notes(drawn):
+            lines.append(text(" ".join(notes), SMALL, MUTED, wrap=wrap))
+        if not lines:
+            return {}
+        rows, space = [cell(line) for line in lines], cell(height=14)
+        label = table([*rows, space] if self.title else [space, *rows], cellpadding=2)
+        return {"label": f"<{label}>", "labelloc": "t" if self.title else "b"}
+
+    def _notes(self, drawn: list[int]) -> list[str]:
+        tree, notes = self.tree, []
+        if self.shown and not self.cards.plain:
+            notes += [*score_key(tree, self.shown), "Wider branches carry more rows."]
+        if hidden := tree.n_leaves - np.count_nonzero(tree.sizes[drawn] * tree.is_leaf[drawn]):
+            leaves = counted(tree.n_leaves, "leaf", "leaves")
+            remedy = 'max_depth="all", or --full, draws them'
+            notes.append(f"Grey boxes hold {hidden:,} of the {leaves}; {remedy}.")
+        return [*notes, *footnotes(tree)]

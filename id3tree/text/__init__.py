@@ -1,0 +1,1 @@
+"""A tree in words: numbers, branch labels, the printed tree, and pages of text."""

@@ -1,0 +1,127 @@
+"""The one module that puts a condition into words."""
+
+import math
+from dataclasses import replace
+
+from id3tree.engine.records import SHARED
+from id3tree.text.words import literal, percent, quantity, series
+from id3tree.tree.conditions import Condition, branch_conditions
+from id3tree.tree.structure import NewValues, Tree
+
+
+def branch_label(condition: Condition, most: int | None = None) -> str:
+    """The label of a branch, under a node that names the column: "Male", "≤ 2.45"."""
+    if condition.only_missing:
+        return "missing"
+    if not condition.feature.is_category:
+        known = _bound(condition) or "not missing"
+    else:
+        known = "other" if condition.rest else series(_values(condition), "or", most)
+    return _with_missing(known, condition)
+
+
+def condition_text(condition: Condition, most: int | None = None) -> str:
+    """The condition in full: "Sex = Male", "1.5 < width ≤ 2.45 or missing"."""
+    feature, name = condition.feature, literal(condition.feature.name)
+    if condition.only_missing:
+        return f"{name} is missing"
+    if _is_denial(condition):
+        excluded = series(_values(replace(condition, rest=False)), "nor", most)
+        forms = f"{name} is known", f"{name} is not {excluded}", f"{name} is neither {excluded}"
+        known = forms[min(len(condition.codes), 2)]
+        return f"{known}, or is missing" if condition.missing else known
+    if feature.is_category:
+        known = f"{name} = {series(_values(condition), 'or', most)}"
+    elif condition.is_interval:
+        known = f"{quantity(feature, condition.low)} < {name} ≤ {quantity(feature, condition.high)}"
+    else:
+        known = f"{name} {bound}" if (bound := _bound(condition)) else f"{name} is not missing"
+    return _with_missing(known, condition)
+
+
+def rule_text(path: list[Condition]) -> str:
+    """Brackets keep an "or" to its own column, and a spreadsheet from running "-2 < x ≤ 3"."""
+    texts = []
+    for each in path:
+        has_or = not each.only_missing and (
+            each.missing or (not _is_denial(each) and len(each.passing) > 1)
+        )
+        opens_with_minus = each.is_interval and each.low < 0 and each.feature.kind == "number"
+        text = condition_text(each)
+        texts.append(f"({text})" if opens_with_minus or (has_or and len(path) > 1) else text)
+    return " and ".join(texts) or "all rows"
+
+
+def _is_denial(condition: Condition) -> bool:
+    # A third truth value will never come, so "not False" is plainly "True".
+    is_flag = [type(value) for value in condition.feature.values[:3]] == [bool, bool]
+    return condition.rest and not (is_flag and condition.passing)
+
+
+def _values(condition: Condition) -> list[str]:
+    """Quotes keep a value from being read as two, or as one of our own words."""
+    several = len(condition.codes) > 1 or condition.missing
+    return [
+        f'"{value}"'
+        if value in ("missing", "other") or (several and (", " in value or " or " in value))
+        else value
+        for value in (literal(condition.feature.values[code]) for code in condition.passing)
+    ]
+
+
+def _bound(condition: Condition) -> str:
+    if math.isfinite(condition.high):
+        return f"≤ {quantity(condition.feature, condition.high)}"
+    return f"> {quantity(condition.feature, condition.low)}" if math.isfinite(condition.low) else ""
+
+
+def _with_missing(known: str, condition: Condition) -> str:
+    if condition.missing:
+        return f"{known} or missing"
+    return f"{known} (+ {percent(condition.share)} of missing)" if condition.share else known
+
+
+def shown_conditions(tree: Tree, node: int) -> list[Condition]:
+    """The branches as pictures and text label them: in terms of what training saw.
+
+    `footnotes` covers the rest, which are new values and missing values in a column that had none.
+    """
+    split, feature = tree.splits[node], tree.feature(node)
+    conditions = branch_conditions(tree, node)
+    if feature.is_category and tree.new_values == NewValues.HEAVIER:
+        reaching = Condition(feature, missing=True, codes=frozenset(range(len(feature.values))))
+        for step in tree.path(node)[1:]:
+            parent = tree.parents[step]
+            if tree.splits["feature"][parent] == split["feature"]:
+                reaching &= branch_conditions(tree, parent)[tree.children(parent).index(step)]
+        conditions = [condition & reaching for condition in conditions]
+    if not feature.has_missing:
+        return [replace(each, missing=False) if each.missing else each for each in conditions]
+    if split["missing"] == SHARED:
+        shares = tree.fractions[tree.children(node)].tolist()
+        return [replace(each, share=share) for each, share in zip(conditions, shares, strict=True)]
+    return conditions
+
+
+class Labels:
+    """Looks up the shown condition that leads to a node, working out each split once."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._known: dict[int, Condition] = {}
+
+    def __getitem__(self, node: int) -> Condition:
+        if node not in self._known:
+            parent = self.tree.parents[node]
+            self._known.update(
+                zip(self.tree.children(parent), shown_conditions(self.tree, parent), strict=True)
+            )
+        return self._known[node]
+
+    def text(self, node: int, most: int | None = None) -> str:
+        if node == 0:
+            return "all rows"
+        condition = self[node]
+        if condition.rest:
+            return f"{literal(condition.feature.name)} = {branch_label(condition)}"
+        return condition_text(condition, most)

@@ -1,0 +1,1 @@
+"""The fitted tree: its structure, its conditions, its decision rule, and prediction."""

@@ -1,0 +1,75 @@
+"""A tree's answers for new rows."""
+
+from typing import Any
+
+import numpy as np
+
+from id3tree.data.frame import Frame
+from id3tree.data.rows import NEW, read_rows
+from id3tree.engine.route import Paths, Rows, blend, cell, count_visits, descend
+from id3tree.engine.runner import Engine
+from id3tree.tree.structure import NewValues, Tree
+from id3tree.utils.arrays import Array, FloatGrid, Floats, Ints, Longs
+
+# Routing a row costs about as much as this many cells of growing.
+ROW_EFFORT = 8
+
+
+class Prediction:
+    """Where some rows end in a tree, and what it answers."""
+
+    def __init__(self, tree: Tree, rows: Rows, n_jobs: int | None = None) -> None:
+        self.tree, self.rows = tree, rows
+        work = rows.n_rows * ROW_EFFORT
+        self.engine = Engine(work, n_jobs)
+        self.ends: Longs = np.zeros(rows.n_rows, np.int64)
+        self.engine.spread(work, descend, tree.splits, tree.routes, rows, self.ends)
+
+    @classmethod
+    def of(cls, tree: Tree, X: Any, n_jobs: int | None = None) -> "Prediction":
+        frame = X if isinstance(X, Frame) else Frame(X)
+        new = np.nan if tree.new_values == NewValues.MISSING else NEW
+        return cls(tree, read_rows(frame, tree.schema, tree.tested, new, n_jobs), n_jobs)
+
+    def probabilities(self) -> FloatGrid:
+        probabilities = self.tree.probabilities.take(self.ends, axis=0)
+        if len(shared := self.shared()):
+            probabilities[shared] = self._blend(shared)
+        return probabilities
+
+    def answers(self) -> Array:
+        """Each row's class, as a place in `schema.classes`."""
+        answers = self.tree.answers.take(self.ends)
+        if len(shared := self.shared()):
+            answers[shared] = self.tree.decision.answers(self._blend(shared))
+        return answers
+
+    def shared(self) -> Longs:
+        """The rows that a missing value divides among branches."""
+        if not self.tree.shares_rows:
+            return self.ends[:0]
+        stopped = np.flatnonzero(~self.tree.is_leaf[self.ends])
+        features = self.tree.splits["feature"][self.ends[stopped]]
+        return stopped[np.isnan(cell(self.rows, stopped, features))]
+
+    def visits(self, labels: Ints, weights: Floats) -> FloatGrid:
+        """The class counts of these rows at every node. Rows with a label of -1 are left out."""
+        counts = np.zeros_like(self.tree.counts)
+        self.engine.run(count_visits, self._paths(), self.rows, labels, np.array(weights), counts)
+        return counts
+
+    def parts(self) -> Floats:
+        """For a single row, how much of it reaches each node."""
+        return self.visits(np.zeros(1, np.int32), np.ones(1))[:, 0]
+
+    def _blend(self, shared: Longs) -> FloatGrid:
+        blended = np.zeros((len(shared), len(self.tree.schema.classes)))
+        work = len(shared) * ROW_EFFORT
+        self.engine.spread(
+            work, blend, self._paths(), self.tree.probabilities, self.rows, shared, blended
+        )
+        return blended
+
+    def _paths(self) -> Paths:
+        tree = self.tree
+        return Paths(tree.splits, tree.routes, tree.fractions, np.zeros(len(tree), np.int32))

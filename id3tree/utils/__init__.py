@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of trees: array types, messages, limits, files and threads."""

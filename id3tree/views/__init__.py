@@ -1,1 +1,0 @@
-"""Ways to look at a tree: text, pictures, worksheets, charts and the report."""
