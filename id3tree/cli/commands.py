@@ -29,8 +29,8 @@ Data = Annotated[
     str,
     Argument(
         metavar="DATA",
-        help="A CSV, TSV, xlsx, ARFF or Parquet file; - for standard input; or a built-in table: "
-        "titanic, play-tennis or contact-lenses.",
+        help="A table in CSV or other text, xlsx, Parquet, JSON or ARFF; - for standard input; "
+        "or a built-in table: titanic, play-tennis or contact-lenses.",
     ),
 ]
 Model = Annotated[str, Argument(metavar="MODEL", help="A file that `fit --save` wrote.")]

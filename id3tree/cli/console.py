@@ -6,6 +6,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from id3tree.utils.files import write_whole
@@ -52,7 +53,9 @@ def deliver(content: str | bytes, path: str | None = None) -> None:
     """Write a result for programs to read. It is UTF-8, as a stand-in would change the data."""
     if isinstance(content, str) and not content.endswith("\n"):
         content += "\n"
-    if path is not None:
+    if path is not None and _is_terminal(path):
+        write_whole(path, _for_terminal(content) + "\n")
+    elif path is not None:
         write_whole(path, content)
         note(f"Wrote {path}.")
     elif not sys.stdout.isatty():
@@ -61,10 +64,21 @@ def deliver(content: str | bytes, path: str | None = None) -> None:
         while rest:
             rest = rest[sys.stdout.buffer.write(rest) :]
         sys.stdout.flush()
-    elif isinstance(content, str):
-        show("\n".join(map(_harmless, content.split("\n")[:-1])))
     else:
+        show(_for_terminal(content))
+
+
+def _is_terminal(path: str) -> bool:
+    if not Path(path).is_char_device():
+        return False
+    with open(path, "ab") as device:
+        return device.isatty()
+
+
+def _for_terminal(content: str | bytes) -> str:
+    if isinstance(content, bytes):
         raise ValueError("A terminal cannot show this format. Name a file with -o.")
+    return "\n".join(map(_harmless, content.split("\n")[:-1]))
 
 
 def deliver_json(result: dict[str, Any]) -> None:

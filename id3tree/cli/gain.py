@@ -7,7 +7,7 @@ import pandas as pd
 from id3tree.cli import console
 from id3tree.cli.options import ColumnOptions, FileOptions
 from id3tree.cli.outputs import check_outputs, check_suffix
-from id3tree.cli.training import grow, load_table
+from id3tree.cli.training import describe, load_data, make_table
 from id3tree.data.table import Table
 from id3tree.explain.measures import rank_columns
 from id3tree.explain.review import Review
@@ -34,13 +34,13 @@ def run(
 
         check_suffix("--plot", plot, FORMATS)
     learner = ID3(max_depth=1, identifiers="keep" if columns.keep_identifiers else "auto")
-    table = load_table(data, columns, layout, learner)
+    describe(table := make_table(load_data(data, columns, layout), columns, learner))
     with console.progress("Ranking"):
         ranking = rank_columns(table, learner)
     if plot is not None:
         save_gains(ranking, plot)
         console.note(f"Wrote {plot}.")
-    working = str(worksheet(Review(grow(table, learner), table))) if steps else None
+    working = str(worksheet(Review(learner.fit(table), table))) if steps else None
     if as_json:
         console.deliver_json(_as_json(table, ranking) | ({"steps": working} if steps else {}))
     else:
@@ -50,12 +50,16 @@ def run(
 def _as_text(table: Table, ranking: pd.DataFrame) -> str:
     # An identifier's gain is an illusion, so it gets no bar.
     gains = ranking["gain"].mask(ranking.index.isin(table.schema.ignored), 0)
+    binary = {feature.name for feature in table.schema.features if feature.binary}
     cells = {
         "Column": [literal(name) for name in ranking.index],
         "Gain": [f"{gain:.4f}" for gain in ranking["gain"]],
         "": ["█" * round(LONGEST_BAR * gain / (gains.max() or 1)) for gain in gains],
         "Gain ratio": [f"{ratio:.4f}" for ratio in ranking["gain_ratio"]],
-        "Split": ["" if pd.isna(cut) else f"≤ {_cut(cut)}" for cut in ranking["threshold"]],
+        "Split": [
+            "" if pd.isna(cut) or name in binary else f"≤ {_cut(cut)}"
+            for name, cut in ranking["threshold"].items()
+        ],
         "Note": ranking["note"].tolist(),
     }
     header = [name for name, column in cells.items() if any(column) or not name]

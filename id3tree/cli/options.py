@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-Algorithm = StrEnum("Algorithm", "id3 c45 compact")
+Algorithm = StrEnum("Algorithm", "auto id3 c45 compact")
 Criterion = StrEnum("Criterion", "gain gain_ratio gini")
 
 
@@ -48,8 +48,12 @@ class LearnerOptions:
     """Which tree to learn."""
 
     algorithm: Annotated[
-        Algorithm, Option(help="The textbook tree, C4.5, or the smallest that predicts well.")
-    ] = Algorithm.id3
+        Algorithm,
+        Option(
+            help="The textbook tree, C4.5, or a small tree that predicts well. auto is id3 if "
+            "its tree is small enough to print, and otherwise compact."
+        ),
+    ] = Algorithm.auto
     max_leaves: Annotated[int | None, option("N", "At most this many leaves.", min=1)] = None
     max_depth: Annotated[int | None, option("N", "At most this many tests in a row.", min=0)] = None
     criterion: Annotated[
@@ -73,6 +77,9 @@ class FileOptions:
         option("TEXT", "A marker of missing values, in place of ? and NA. Repeatable."),
     ] = None
     keep_case: Annotated[bool, switch("--keep-case", "Keep yes, Yes and YES apart.")] = False
+    numeric: Annotated[
+        list[str] | None, option("NAME", "Numbers, whatever their padding or unit. Repeatable.")
+    ] = None
     day_first: Annotated[
         bool | None, switch("--day-first/--month-first", "How to read a date like 01/02/2024.")
     ] = None

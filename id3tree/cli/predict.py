@@ -1,7 +1,6 @@
 """`id3tree predict`: a table, with a saved model's answers added."""
 
 import io
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,9 +13,9 @@ from id3tree.cli.spreadsheet import to_csv
 from id3tree.cli.training import built_in, read_file
 from id3tree.data.frame import Frame, listed
 from id3tree.data.rows import NEW, read_rows
-from id3tree.data.schema import Schema
 from id3tree.engine.route import cell
 from id3tree.export import model_file
+from id3tree.reading.grid import unused_name
 from id3tree.text.branches import rule_text
 from id3tree.text.words import counted, literal
 from id3tree.tree.conditions import paths
@@ -31,10 +30,12 @@ def run(model: str, data: str, layout: FileOptions, output: str | None, why: boo
         raise ValueError(f"Predictions are written as CSV, and {output!r} names another format.")
     tree, table = model_file.load(model), built_in(data)
     source = data if table is None else io.BytesIO(table.to_csv(index=False).encode())
-    reading = read_file(source, layout, _needed(tree))
+    needed = {tree.schema.names[feature] for feature in tree.tested}
+    reading = read_file(source, layout, needed, like=tree.schema)
 
     with console.progress("Predicting"):
         prediction = Prediction.of(tree, reading.table)
+        prediction.warn_of_lost_columns()
         answers = tree.schema.classes.take(prediction.answers())
         names = [f"probability_{label}" for label in tree.schema.labels]
         columns = [("prediction", answers), *zip(names, prediction.probabilities().T, strict=True)]
@@ -45,21 +46,11 @@ def run(model: str, data: str, layout: FileOptions, output: str | None, why: boo
     console.deliver(text, output)
 
 
-def _needed(tree: Tree) -> Schema:
-    """A schema of the tested columns alone, so that a slip in another column stops nothing."""
-    tested, features = set(tree.tested), enumerate(tree.schema.features)
-    marked = (replace(feature, ignored=place not in tested) for place, feature in features)
-    return replace(tree.schema, features=tuple(marked))
-
-
 def _beside(cells: pd.DataFrame, columns: list[tuple[str, Any]]) -> pd.DataFrame:
     """The input's columns keep their names, and a new one whose name is taken gives way."""
     taken, added = set(cells.columns), {}
     for wanted, values in columns:
-        name, copy = wanted, 1
-        while name in taken:
-            name = f"{wanted}_{(copy := copy + 1)}"
-        if name != wanted:
+        if (name := unused_name(wanted, taken)) != wanted:
             console.note(f"There is a column {wanted!r} already, so the new one is {name!r}.")
         taken.add(name)
         added[name] = values

@@ -38,7 +38,9 @@ def to_csv(table: pd.DataFrame) -> str:
 
 
 def _cells(column: pd.Series) -> Any:
-    texts = column.astype(str).mask(column.isna(), "")
+    # As objects, since pandas writes whole numbers beside a gap as floats.
+    exact = column.astype(object) if column.dtype.kind in "iu" and column.hasnans else column
+    texts = exact.astype(str).mask(column.isna(), "")
     cells = pa.table({"cells": texts})[0].cast(pa.large_string()).combine_chunks()
     needs_care = pc.invert(pc.match_substring_regex(cells, _PLAIN))
     written = [_quoted(neutralised(cell)) for cell in cells.filter(needs_care).to_pylist()]

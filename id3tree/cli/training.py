@@ -1,22 +1,21 @@
-"""From the command's arguments to a training table and a learner's settings."""
+"""From the command's arguments to a training table."""
 
 import os
+from collections.abc import Collection, Hashable
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
 from id3tree.cli import console
-from id3tree.cli.options import ColumnOptions, FileOptions, LearnerOptions
+from id3tree.cli.options import ColumnOptions, FileOptions
+from id3tree.cli.roles import ends_with_counts, find_target
 from id3tree.data.frame import listed, place_of
-from id3tree.data.schema import Feature, Schema
 from id3tree.data.suspects import has_id_name
 from id3tree.data.table import Table
 from id3tree.datasets import BUILT_IN
-from id3tree.learners import LEARNERS, Learner
+from id3tree.learners import Learner
 from id3tree.text.words import counted, series
-from id3tree.tree.structure import Tree
-from id3tree.utils.messages import Message
 
 if TYPE_CHECKING:
     from id3tree.reading import Reading
@@ -35,72 +34,61 @@ def built_in(data: str) -> pd.DataFrame | None:
 
 
 def read_file(
-    source: Any, layout: FileOptions, schema: Schema | None = None, **more: Any
+    source: Any, layout: FileOptions, needed: Collection[Hashable] | None = None, **more: Any
 ) -> "Reading":
     from id3tree.reading import Options, read
 
-    options = Options(**asdict(layout), **more)
+    options = replace(Options(**asdict(layout), **more), numeric=layout.numeric or ())
     if source == "-" and os.isatty(0):
         console.note("Reading the table from the keyboard. End it with Ctrl-D.")
     with console.progress("Reading"):
-        reading = read(source, options, schema)
+        reading = read(source, options, needed)
     for note in reading.notes:
         console.note(note)
     return reading
 
 
-def load_table(data: str, columns: ColumnOptions, layout: FileOptions, learner: Learner) -> Table:
-    """Read the data, give each column its role, and say what was decided."""
-    ignore, categorical = columns.ignore or [], columns.categorical or []
-    count, decimal_comma = columns.count, False
-    if (frame := built_in(data)) is None:
-        from id3tree.reading import ends_with_counts
+class TrainingData(NamedTuple):
+    X: pd.DataFrame
+    y: pd.Series
+    counts: pd.Series | None
 
+
+def load_data(data: str, columns: ColumnOptions, layout: FileOptions) -> TrainingData:
+    """Read the data, give each column its role, and say what was decided."""
+    ignore: list[Any] = list(columns.ignore or [])
+    count: Any = columns.count
+    declared = None
+    if (frame := built_in(data)) is None:
         # As text, a column that is left out cannot fail to be read.
-        reading = read_file(data, layout, categorical=[*categorical, *ignore])
-        frame, decimal_comma = reading.table, reading.decimal_comma
-        is_free = frame.columns[-1] != columns.target and not columns.no_count
-        if count is None and is_free and ends_with_counts(frame):
-            count = frame.columns[-1]
+        reading = read_file(data, layout, categorical=[*(columns.categorical or []), *ignore])
+        frame, grid = reading.table, reading.grid
+        declared, ignore = (
+            grid.target,
+            [*ignore, *(n for n in grid.left_out if n != columns.target)],
+        )
+        found = grid.count or (frame.columns[-1] if ends_with_counts(frame) else None)
+        if count is None and found not in (None, columns.target) and not columns.no_count:
+            count = found
             console.note(f"Took {count!r} as the count of each row; --no-count overrides this.")
-    target = _target(frame, columns, count)
+    others = [*ignore, *([] if count is None else [count])]
+    for name in (*others, *(columns.categorical or [])):
+        place_of(name, frame.columns.tolist())
+    target = find_target(frame, columns, others, declared)
 
     frame = _with_target(frame, target)
-    X = frame.drop(columns=[target, *ignore, *([] if count is None else [count])])
+    X = frame.drop(columns=[target, *others])
     if X.columns.empty:
         raise ValueError(f"There is no column left to predict {target!r} from.")
-    learner = replace(learner, categorical_features=[name for name in categorical if name in X])
-    counts = None if count is None else _counts(frame[count])
-    table = learner.make_table(X, _labels(frame[target]), counts)
-    _describe(table)
-    markers = None if layout.na is None else tuple(layout.na)
-    schema = replace(table.schema, gap_markers=markers, decimal_comma=decimal_comma)
-    return replace(table, schema=schema)
+    return TrainingData(X, _labels(frame[target]), None if count is None else _counts(frame[count]))
 
 
-def _target(frame: pd.DataFrame, columns: ColumnOptions, count: str | None) -> Any:
-    names = frame.columns.tolist()
-    others = [*(columns.ignore or []), *([] if count is None else [count])]
-    for name in (*others, *(columns.categorical or [])):
-        place_of(name, names)
-    if columns.target in others:
-        raise ValueError(
-            f"{columns.target!r} cannot be the target and also in --count or --ignore."
-        )
-    if columns.target is not None:
-        return names[place_of(columns.target, names)]
-    left = [name for name in names if name not in others]
-    # A remark beside the table makes a column with no name and few values.
-    while left and str(left[-1]).startswith("Unnamed: ") and frame[left[-1]].isna().mean() > 0.5:
-        left.pop()
-    if not left:
-        raise ValueError("There is no column left to be the target.")
-    which = "the last column" if left[-1] == names[-1] else "the last column that is left"
-    console.note(f"The target is {which}, {left[-1]!r}; --target chooses another.")
-    return left[-1]
+def make_table(training: TrainingData, columns: ColumnOptions, learner: Learner) -> Table:
+    categorical = [name for name in columns.categorical or [] if name in training.X]
+    return replace(learner, categorical_features=categorical).make_table(*training)
 
 
-def _with_target(frame: pd.DataFrame, target: str) -> pd.DataFrame:
+def _with_target(frame: pd.DataFrame, target: Hashable) -> pd.DataFrame:
     known = frame[target].notna()
     if not known.any():
         raise ValueError(f"No row has a value for the target, {target!r}.")
@@ -135,7 +123,7 @@ def _counts(column: pd.Series) -> pd.Series:
     return counts
 
 
-def _describe(table: Table) -> None:
+def describe(table: Table) -> None:
     schema, n_rows = table.schema, table.weights.sum()
     kinds = pd.Series([feature.kind for feature in schema.features]).value_counts(sort=False)
     plurals = {"category": "categories", "number": "numbers", "date": "dates"}
@@ -147,38 +135,11 @@ def _describe(table: Table) -> None:
             f"Set aside {listed(schema.ignored)}: an identifier cannot predict a new row. "
             "--keep-identifiers uses it anyway."
         )
-    if many := [f.name for f in schema.features if _is_nearly_identifier(f, n_rows)]:
+    numbers = [feature for feature in schema.features if feature.kind == "number"]
+    if many := [f.name for f in numbers if has_id_name(f.name) and not f.ignored]:
         console.note(
             f"Check {listed(many)}: a column that names rows flatters the tree, and shows those "
             "names in it. --ignore leaves it out."
         )
     if len(schema.classes) > max(MANY_CLASSES, n_rows / 3):
         console.note(f"Few rows share a value of {schema.target!r}. Is it the right --target?")
-
-
-def _is_nearly_identifier(feature: Feature, n_rows: float) -> bool:
-    has_many_values = len(feature.values) > max(MANY_CLASSES, n_rows / 2)
-    is_numbered = feature.kind == "number" and has_id_name(feature.name)
-    return not feature.ignored and (has_many_values or is_numbered)
-
-
-def make_learner(options: LearnerOptions, columns: ColumnOptions) -> Learner:
-    kind, criterion = LEARNERS[options.algorithm], options.criterion and str(options.criterion)
-    settings: dict[str, Any] = {
-        "max_depth": options.max_depth,
-        "max_leaf_nodes": options.max_leaves,
-        "criterion": criterion,
-    }
-    settings = {name: value for name, value in settings.items() if value is not None}
-    for name in settings.keys() - kind.option_names():
-        able = [each.name for each in LEARNERS.values() if name in each.option_names()]
-        template = "{flag} goes only with --algorithm {able}."
-        raise ValueError(
-            Message(template, flag=Message(f"{{option.{name}}}"), able=series(able, "or"))
-        )
-    return kind(**settings, identifiers="keep" if columns.keep_identifiers else "auto")
-
-
-def grow(table: Table, learner: Learner) -> Tree:
-    with console.progress("Learning"):
-        return learner.fit(table)

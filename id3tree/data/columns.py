@@ -1,6 +1,7 @@
 """Decides what a column holds, and converts it to numbers or codes."""
 
 import datetime as dt
+import re
 from collections.abc import Hashable
 from decimal import Decimal
 from numbers import Real
@@ -62,18 +63,43 @@ def as_numbers(column: Column) -> Array:
     return column
 
 
-def as_dates(column: Column) -> tuple[Floats, bool]:
+def as_dates(column: Column, name: Hashable) -> tuple[Floats, bool]:
     """Microseconds since 1970, and whether the dates had a time zone and so are now in UTC."""
     if column.dtype.kind == "M":
         zoned = (
             getattr(getattr(column.dtype, "pyarrow_dtype", column.dtype), "tz", None) is not None
         )
     else:
-        zoned = any(getattr(cell, "tzinfo", None) for cell in column)
         column = np.where(pd.isna(column), None, column)
+        zones = {_has_zone(cell) for cell in column if cell is not None}
+        if len(zones) > 1:
+            raise ValueError(f"Column {name!r} has times with a zone and times without one.")
+        zoned = True in zones
     style = "ISO8601" if column.dtype == object else None
     dates = pd.DatetimeIndex(pd.to_datetime(column, utc=True, format=style)).as_unit("us")
     return np.where(dates.isna(), np.nan, dates.asi8), zoned
+
+
+def _has_zone(cell: Any) -> bool:
+    if isinstance(cell, str):
+        return re.search(r":\d\d.*(Z|[-+]\d\d(:?\d\d)?)\s*$", cell) is not None
+    return getattr(cell, "tzinfo", None) is not None
+
+
+def refuse_merged(column: Column, numbers: Array, name: Hashable) -> None:
+    """A tree compares floats, which cannot tell long whole numbers, or nanoseconds, apart."""
+    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
+        return
+    is_nano = column.dtype.kind == "M" and pd.Series(column).dt.nanosecond.fillna(0).any()
+    if not is_nano and not max(np.fmax.reduce(numbers), -float(np.fmin.reduce(numbers))) >= 2**53:
+        return
+    if pd.Series(column).nunique() > pd.Series(numbers.astype(np.float64)).nunique():
+        template = (
+            "Column {name!r} has values that differ only in more digits than a tree can compare. "
+            "Subtract a common start from them, round them, or name the column in "
+            "{option.categorical_features}."
+        )
+        raise ValueError(Message(template, name=name))
 
 
 def as_codes(column: Column, name: Hashable) -> tuple[Array, list[Any]]:

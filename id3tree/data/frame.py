@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from id3tree.data.notation import FileLayout, Notation, recorded_reading
 from id3tree.utils import limits
 from id3tree.utils.arrays import Array
 
@@ -38,6 +39,11 @@ class Frame:
             return self._table.columns.tolist()
         return [f"x{i}" for i in range(self.n_columns)]
 
+    @cached_property
+    def reading(self) -> tuple[FileLayout, dict[Hashable, Notation]] | None:
+        """How the table was written in its file, if it came from `read_table`."""
+        return recorded_reading(self._table)
+
     def column(self, place: int) -> Column:
         if not self.named:
             return self._table[:, place]
@@ -54,7 +60,7 @@ class Frame:
         if self.n_columns == 0 or self._table[self.names[0]].dtype != np.float64:
             return None
         # A view of the first row costs nothing, and tells whether the whole would be a copy.
-        probe = self._table[:1].to_numpy()
+        probe = self._table.iloc[:1].to_numpy()
         is_view = probe.dtype == np.float64 and not probe.flags.writeable
         return self._table.to_numpy() if is_view else None
 

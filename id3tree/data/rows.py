@@ -9,6 +9,7 @@ import pandas as pd
 
 from id3tree.data.columns import as_codes, as_dates, as_numbers, kind_of
 from id3tree.data.frame import Column, Frame, listed
+from id3tree.data.notation import Notation
 from id3tree.data.schema import Feature, Schema
 from id3tree.data.table import Table
 from id3tree.engine.route import Rows
@@ -25,6 +26,7 @@ def read_rows(
     """The `needed` columns as numbers, with `new` for each value that training never saw."""
     places = find_columns(frame, schema, needed)
     features = [schema.features[feature] for feature in needed]
+    _check_reading(frame, schema, features)
     frame = frame.compacted()
     slots = np.zeros(len(schema.features), np.int64)
     if all(feature.kind == "number" for feature in features) and frame.floats is not None:
@@ -85,6 +87,35 @@ def find_columns(
     return list(needed)
 
 
+def _check_reading(frame: Frame, schema: Schema, features: list[Feature]) -> None:
+    """Refuse a table that `read_table` made without the model, from a file unlike training's."""
+    if frame.reading is None:
+        return
+    layout, notations = frame.reading
+    remedy = (
+        "Read it with read_table(path, like=model). If it is right as it is, call .attrs.clear() "
+        "on it."
+    )
+    if schema.layout.positions and len(layout.positions) not in (0, len(schema.layout.positions)):
+        raise ValueError(
+            f"The file had no header, and other columns than the training file. {remedy}"
+        )
+    for feature in features:
+        own, trained = notations.get(feature.name, Notation()), feature.notation
+        if trained is None:
+            continue
+        is_other_order = own.date_order[:1] + trained.date_order[:1] in ("dm", "md")
+        is_other_century = (
+            own.has_short_years
+            and not trained.has_short_years
+            and not 1940 <= (trained.century or 0) <= 1990
+        )
+        if own.unit != trained.unit or is_other_order or is_other_century:
+            raise ValueError(
+                f"Column {feature.name!r} was written in another way in the training file. {remedy}"
+            )
+
+
 def _encode(column: Column, feature: Feature, new: float) -> Array | float:
     if len(column) == 1 and column.dtype == object:
         # One row at a time is how a service predicts, and the usual cells need no array work.
@@ -100,15 +131,17 @@ def _encode(column: Column, feature: Feature, new: float) -> Array | float:
         column = np.asarray(column)
     kind = kind_of(column, feature.name)
     if kind == feature.kind:
-        return as_dates(column)[0] if kind == "date" else as_numbers(column)
+        return _encode_dates(column, feature) if kind == "date" else as_numbers(column)
     known = column[~pd.isna(column)]
     if len(known) == 0:
         return np.nan
     if feature.kind == "date" and kind == "category":
-        try:
-            return as_dates(np.asarray(column, dtype=object))[0]
-        except (TypeError, ValueError):
-            pass
+        is_iso = pd.to_datetime(
+            np.asarray(known, object), utc=True, format="ISO8601", errors="coerce"
+        ).notna()
+        if is_iso.all():
+            return _encode_dates(np.asarray(column, dtype=object), feature)
+        known = known[~is_iso]
     odd = next((cell for cell in known if isinstance(cell, str)), known[0])
     raise ValueError(
         f"Column {feature.name!r} held {feature.kind}s in training, but here it holds "
@@ -116,11 +149,23 @@ def _encode(column: Column, feature: Feature, new: float) -> Array | float:
     )
 
 
+def _encode_dates(column: Column, feature: Feature) -> Floats:
+    dates, zoned = as_dates(column, feature.name)
+    if feature.notation and zoned != feature.utc and not np.isnan(dates).all():
+        raise ValueError(
+            f"Column {feature.name!r} had a time zone in training, but here it has none."
+            if feature.utc
+            else f"Column {feature.name!r} had no time zone in training, but here it has one."
+        )
+    return dates
+
+
 def _encode_category(column: Column, feature: Feature, new: float) -> Floats:
     codes, values = as_codes(column, feature.name)
-    table = np.array([*(feature.codes.get(value, new) for value in values), np.nan])
+    found = [feature.code_of(value) for value in values]
+    table = np.array([*(new if code is None else code for code in found), np.nan])
     # A new value is normal. One of a new type means that the column was read in another way.
-    strangers = [code for code, value in enumerate(values) if value not in feature.codes]
+    strangers = [code for code, own in enumerate(found) if own is None]
     if strangers and feature.values:
         learned = {_type_name(value) for value in feature.values}
         for code in strangers:

@@ -1,30 +1,35 @@
-"""Spots the columns that would win the root and predict nothing."""
+"""Spots the columns that would win the root and predict nothing: row labels and identifiers."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
 
 from id3tree.data.frame import listed
+from id3tree.data.schema import Feature
 from id3tree.utils.arrays import Array, Floats
 from id3tree.utils.messages import Message
 
-FEWEST_ROWS = 10
+# The fewest rows on which to go by a column's name, by its being first, and by its text alone.
+FEWEST_BY_NAME, FEWEST_BY_PLACE, FEWEST_BY_TEXT = 4, 6, 10
 NEARLY_ALL = 0.9
 MANY_VALUES = 20
+# So many whole numbers in a run are no measurement, wherever the run starts.
+LONG_RUN = 30
 
 # A week's number or an atomic number measures something. The number of one of these does not.
 _NUMBERED = (
     "row|record|case|serial|reference|ref|account|order|invoice|ticket|transaction|policy|claim"
     "|passenger|customer|client|user|member|patient|employee|student|person|subject|sample"
+    "|example|instance|observation|obs|s|sl|sr|roll"
 )
 # Id, PassengerId, user_id, Order #, Unnamed: 0, index and the like, but not paid or humid.
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uid|uuid|rowid|idx)($|[\W_]))|[a-z0-9]I[dD]$|^I[dD][A-Z][a-z]"
-    r"|(?i:^(unnamed: ?\d+|index|level_0|#|no\.?)$)"
-    r"|(?i:^(row|record|case|serial)[\W_]?(names?)?$)"
-    rf"|(?i:^({_NUMBERED})[\W_]?(id|no\.?|nr\.?|num|number|#)$)"
+    r"|(?i:^(unnamed: ?\d+|index|level_0|#|n[or]\.?|n[º°]|№|[rt]id|编号|序号|編號|番号|번호)$)"
+    r"|(?i:^(row|record|case|serial|example|instance)[\W_]?(names?)?$)"
+    rf"|(?i:^({_NUMBERED})[\W_]{{0,2}}(id|no\.?|nr\.?|num|number|#)$)"
 )
 # A leading zero marks a code, such as 01234.
 _NUMBER = re.compile(r"\s*[-+]?(?!0\d)(\d[\d,]*\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
@@ -34,26 +39,66 @@ def has_id_name(name: Hashable) -> bool:
     return isinstance(name, str) and _ID_NAME.search(name.strip()) is not None
 
 
-def are_serial_numbers(numbers: Array, weights: Floats) -> bool:
-    """Whether these are whole numbers, all different. A whole weight above 1 repeats its row."""
-    repeats = weights.max() > 1 and (weights % 1 == 0).all()
-    if len(numbers) < FEWEST_ROWS or repeats:
-        return False
-    known = np.sort(numbers[numbers == numbers])
-    whole = len(known) >= NEARLY_ALL * len(numbers) and (known == np.floor(known)).all()
-    return bool(whole and (known[1:] != known[:-1]).all())
+def find_identifiers(
+    features: Sequence[Feature], columns: Sequence[Array], weights: Floats, named: bool
+) -> set[int]:
+    """The places of the columns that name rows. The order of the rows makes no difference."""
+    # Whole weights are counts, which repeat their rows. Other weights repeat nothing.
+    is_counts = weights.max() > 1 and (weights % 1 == 0).all()
+    copies = weights if is_counts else np.broadcast_to(1.0, len(weights))
+    found = {i for i, each in enumerate(features) if _is_identifier(each, columns[i], copies)}
+    usable = [i for i in range(len(features)) if i not in found]
+    # A table's own row labels come first, or after those that a program added.
+    while (
+        named and len(usable) > 1 and _labels_rows(features[usable[0]], columns[usable[0]], copies)
+    ):
+        found.add(usable.pop(0))
+    return found
 
 
-def are_names(codes: Array, values: list[Any], weights: Floats) -> bool:
-    """Whether this is text in which nearly every row has a value of its own."""
-    if len(codes) < FEWEST_ROWS or len(values) < NEARLY_ALL * FEWEST_ROWS:
+def _is_identifier(feature: Feature, column: Array, copies: Floats) -> bool:
+    by_name, n_values = has_id_name(feature.name), len(feature.values)
+    if feature.kind == "number" and by_name:
+        known = column == column
+        if known.mean() < NEARLY_ALL or (column[known] % 1 != 0).any():
+            return False
+        n_values = len(np.unique(column[known]))
+    elif feature.is_category and (
+        by_name or (n_values >= FEWEST_BY_TEXT - 1 and _has_text(feature))
+    ):
+        known = column < n_values
+    else:
         return False
-    known = codes < len(values)
-    if len(values) < NEARLY_ALL * np.count_nonzero(known):
+    n_rows = copies[known].sum()
+    if n_values > MANY_VALUES:
+        return bool(n_rows < 2 * n_values)
+    if by_name:
+        return bool(n_values >= FEWEST_BY_NAME and n_rows <= n_values + 1)
+    alone = np.count_nonzero(np.bincount(column[known], copies[known]) == 1)
+    return bool(copies.sum() >= FEWEST_BY_TEXT and alone >= NEARLY_ALL * n_rows)
+
+
+def _labels_rows(feature: Feature, column: Array, copies: Floats) -> bool:
+    """Whether it is text that is different in each row, or numbers that count the rows."""
+    n_rows = len(column)
+    if n_rows < FEWEST_BY_PLACE or feature.has_missing or feature.kind == "date":
         return False
-    rows = np.bincount(codes[known], np.maximum(weights[known], 1))
-    is_text = any(isinstance(value, str) for value in values)
-    return is_text and bool(np.count_nonzero(rows == 1) >= NEARLY_ALL * rows.sum())
+    if feature.is_category:
+        return len(feature.values) == copies.sum() and _has_text(feature) and not feature.ordered
+    head = column[:100]
+    if (head % 1 != 0).any() or len(np.unique(head)) < NEARLY_ALL * len(head):
+        return False
+    numbers = np.unique(column)
+    if (numbers % 1 != 0).any() or copies.sum() > len(numbers) + n_rows // LONG_RUN:
+        return False
+    low, span = float(numbers[0]), float(numbers[-1]) - float(numbers[0]) + 1
+    if n_rows >= LONG_RUN:
+        return span <= 2 * n_rows  # Rows may have been left out, or held back for testing.
+    return low in (0, 1, 101, 1001) and span <= n_rows + n_rows // FEWEST_BY_TEXT
+
+
+def _has_text(feature: Feature) -> bool:
+    return any(isinstance(value, str) for value in feature.values)
 
 
 def refuse_numbers_as_text(name: Hashable, values: list[Any]) -> None:

@@ -11,14 +11,25 @@ import numpy as np
 import pandas as pd
 
 from id3tree.data import suspects
-from id3tree.data.columns import as_codes, as_dates, as_numbers, kind_of, natural_order
+from id3tree.data.columns import (
+    as_codes,
+    as_dates,
+    as_numbers,
+    kind_of,
+    natural_order,
+    refuse_merged,
+)
 from id3tree.data.frame import Column, Frame, place_of
+from id3tree.data.notation import SHORT_YEARS_FROM, FileLayout, Notation
 from id3tree.data.schema import Feature, Schema
 from id3tree.data.targets import as_column, as_labels, as_weights
 from id3tree.utils import limits
 from id3tree.utils.arrays import Array, Floats, IntGrid, Ints
 from id3tree.utils.checks import check_choice
 from id3tree.utils.threads import Threads
+
+YEAR = 365.2425 * 86_400e6
+_PLAIN = Notation()
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,25 +114,35 @@ def make_table(
     categories = [place for place, feature in enumerate(features) if feature.is_category]
     codes = np.empty((len(categories), len(labels)), np.int32)
     rows_of_codes = dict(zip(categories, codes, strict=True))
-    screen = identifiers == "auto"
+    layout, notations = frame.reading or (FileLayout(), {})
 
     def encode(place: int) -> tuple[Feature, Array]:
         feature, column = features[place], columns[place]
+        notation = notations.get(feature.name, _PLAIN)
         if not feature.is_category:
-            return _encode_numbers(feature, column, weights, screen)
+            return _encode_numbers(feature, column, weights, notation)
         out = rows_of_codes[place]
-        feature = _encode_category(feature, column, out, whole_scales)
-        return _screen_category(feature, column, out, weights, screen, place in forced), out
+        return encode_category(feature.name, column, out, weights, whole_scales, notation), out
 
     encoded = Threads(n_jobs).map(len(labels) * len(features), encode, range(len(features)))
+    features, typed = [feature for feature, _ in encoded], [column for _, column in encoded]
+    suspect = suspects.find_identifiers(features, typed, weights, frame.named)
+    for place, (feature, column) in enumerate(zip(features, columns, strict=True)):
+        is_declared = place in forced or isinstance(column.dtype, pd.CategoricalDtype)
+        if (
+            feature.is_category
+            and not is_declared
+            and not (place in suspect and suspects.has_id_name(feature.name))
+        ):
+            suspects.refuse_numbers_as_text(feature.name, list(feature.values))
+        if place in suspect and identifiers == "auto":
+            features[place] = replace(feature, ignored=True)
+        elif not feature.is_category:
+            refuse_merged(column, typed[place], feature.name)
     name = getattr(y, "name", None)
-    schema = Schema(
-        tuple(feature for feature, _ in encoded),
-        classes,
-        frame.named,
-        name if isinstance(name, str) and name else None,
-    )
-    return Table(schema, [column for _, column in encoded], codes, labels, weights)
+    target_name = name if isinstance(name, str) and name else None
+    schema = Schema(tuple(features), classes, frame.named, target_name, layout)
+    return Table(schema, typed, codes, labels, weights)
 
 
 def _forced_categories(choice: Any, frame: Frame) -> set[int]:
@@ -151,23 +172,49 @@ def _place(item: Hashable, frame: Frame) -> int:
 
 
 def _encode_numbers(
-    feature: Feature, column: Column, weights: Floats, screen: bool
+    feature: Feature, column: Column, weights: Floats, notation: Notation
 ) -> tuple[Feature, Array]:
-    numbers, utc = as_dates(column) if feature.kind == "date" else (as_numbers(column), False)
-    suspect = screen and feature.kind == "number" and suspects.has_id_name(feature.name)
-    return Feature(
-        feature.name,
-        feature.kind,
-        has_missing=math.isnan(numbers.min()),
-        ignored=suspect and suspects.are_serial_numbers(numbers, weights),
-        utc=utc,
-    ), numbers
+    numbers, utc = (
+        as_dates(column, feature.name) if feature.kind == "date" else (as_numbers(column), False)
+    )
+    has_missing, binary = math.isnan(numbers.min()), False
+    known = numbers[numbers == numbers] if has_missing else numbers
+    if feature.kind == "date":
+        notation = replace(
+            notation, century=SHORT_YEARS_FROM if notation.has_short_years else _century(known)
+        )
+    # The first few cells usually settle these.
+    elif len(known) and known.item(0) % 1 == 0 and (known[:100] == known[:100].round()).all():
+        notation = replace(notation, is_whole=True)
+        binary = all(((part == 0) | (part == 1)).all() for part in (known[:100], known))
+    share = _missing_share(numbers != numbers, weights) if has_missing else 0.0
+    feature = Feature(
+        feature.name, feature.kind, (), False, has_missing, False, utc, binary, share, notation
+    )
+    return feature, numbers
 
 
-def _encode_category(feature: Feature, column: Column, out: Ints, whole_scale: bool) -> Feature:
+def _century(dates: Floats) -> int | None:
+    """The hundred years around some dates, or None if those spread too wide to tell."""
+    first, last = 1970 + np.array([dates.min(), dates.max()] if len(dates) else [0, 1e99]) / YEAR
+    return int(np.clip(round((first + last) / 2 - 50, -1), 0, 9900)) if last - first < 85 else None
+
+
+def _missing_share(is_missing: Array, weights: Floats) -> float:
+    return min(1.0, round(float(weights[is_missing].sum() / weights.sum()), 6))
+
+
+def encode_category(
+    name: Hashable,
+    column: Column,
+    out: Ints,
+    weights: Floats,
+    whole_scale: bool,
+    notation: Notation | None,
+) -> Feature:
     """Write the codes to `out`, numbering the values that occur or else the whole scale."""
-    codes, values = as_codes(column, feature.name)
-    limits.check(len(values), limits.MAX_VALUES, f"different values in column {feature.name!r}")
+    codes, values = as_codes(column, name)
+    limits.check(len(values), limits.MAX_VALUES, f"different values in column {name!r}")
     ordered = bool(getattr(column.dtype, "ordered", False))
     if ordered and whole_scale:
         order = list(range(len(values)))
@@ -182,12 +229,10 @@ def _encode_category(feature: Feature, column: Column, out: Ints, whole_scale: b
         renumbered.take(codes, out=out, mode="wrap")
     else:
         out[:] = codes
+    share = _missing_share(codes < 0, weights) if has_missing else 0.0
+    in_order = tuple(values[code] for code in order)
     return Feature(
-        feature.name,
-        "category",
-        tuple(values[code] for code in order),
-        ordered=ordered,
-        has_missing=has_missing,
+        name, "category", in_order, ordered, has_missing, missing_share=share, notation=notation
     )
 
 
@@ -198,19 +243,3 @@ def _present(codes: Array, n_values: int) -> list[int]:
         if len(present) == n_values:
             break
     return present.tolist()
-
-
-def _screen_category(
-    feature: Feature, column: Column, codes: Ints, weights: Floats, screen: bool, forced: bool
-) -> Feature:
-    values = list(feature.values)
-    id_name = suspects.has_id_name(feature.name)
-    is_identifier = suspects.are_names(codes, values, weights)
-    if id_name and not is_identifier and len(values) == len(codes):
-        is_identifier = suspects.are_serial_numbers(codes, weights)
-    declared = forced or isinstance(column.dtype, pd.CategoricalDtype)
-    if not declared and not (id_name and is_identifier):
-        suspects.refuse_numbers_as_text(feature.name, values)
-    if screen and is_identifier:
-        return replace(feature, ignored=True)
-    return feature

@@ -44,7 +44,7 @@ def new_tally(columns: Columns, most_samples: int, n_classes: int) -> Tally:
 
 
 @allocating_helper
-def best_grouping(
+def best_category_split(
     column: Record,
     codes: Ints,
     span: Record,
@@ -54,6 +54,7 @@ def best_grouping(
     candidate: Record,
 ) -> int:
     """Score the column, and leave each value's branch in `tally`. Returns how many values."""
+    # The code of a missing value is the one after the last value's.
     start, stop, missing = span["start"], span["stop"], column["n_values"]
     rows, labels = samples.rows[start:stop], samples.labels[start:stop]
     weights = samples.weights[start:stop]

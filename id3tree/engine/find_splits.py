@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from id3tree.engine.categorical_splits import best_grouping, new_tally
+from id3tree.engine.categorical_splits import best_category_split, new_tally
 from id3tree.engine.constraints import stopping_reason
 from id3tree.engine.criteria import weighted_size
 from id3tree.engine.numeric_splits import best_threshold, new_scan
@@ -74,7 +74,7 @@ def find_splits(
                 best_threshold(entries, samples, splitter, leaders[i, -1], scan, candidate)
             elif column["kind"] != UNUSED:
                 codes = columns.codes[column["slot"]]
-                best_grouping(column, codes, span, samples, splitter, tally, candidate)
+                best_category_split(column, codes, span, samples, splitter, tally, candidate)
             if candidate["n_branches"] > 0 and not score_all:
                 _rank_among(leaders[i], candidate["score"])
 

@@ -30,11 +30,12 @@ def group_in_two(
         groups[1] = 1
         return 1.0
 
-    rarity, n_present = np.zeros(n_classes), 0
+    # Negated, so that the largest class sorts first.
+    minus_totals, n_present = np.zeros(n_classes), 0
     for label in range(n_classes):
         for value in range(n_values):
-            rarity[label] -= table[value, label] * splitter.class_weight[label]
-        n_present += int(rarity[label] < 0)
+            minus_totals[label] -= table[value, label] * splitter.class_weight[label]
+        n_present += int(minus_totals[label] < 0)
 
     best = np.inf
     if ordered:
@@ -51,7 +52,9 @@ def group_in_two(
         # With two classes, the best grouping is a cut in the values ordered by one class's share
         # (Breiman and others, 1984). With more, each leading class's order is a good guess.
         shares = np.empty(n_values)
-        for label in order_of(rarity)[: min(n_present, LEADING_CLASSES) if n_present > 2 else 1]:
+        for label in order_of(minus_totals)[
+            : min(n_present, LEADING_CLASSES) if n_present > 2 else 1
+        ]:
             for value in range(n_values):
                 size = weighted_size(table[value], splitter.class_weight)
                 shares[value] = table[value, label] / size if size > 0 else 0.0

@@ -68,7 +68,7 @@ def _pack_sides(branches: Ints, sides: Longs) -> None:
 def _partition_in_two(
     entries: Longs, start: int, sides: Longs, children: Record, spare: Longs, out: Longs
 ) -> None:
-    """The usual sample. It writes each entry both ways, as a guess would be wrong half the time."""
+    """The usual case. It writes each entry both ways, as a guess would be wrong half the time."""
     left_start, right_start = int(children[0]["start"]), int(children[1]["start"])
     n_right = 0
     for i in range(len(entries)):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3tree.engine.categorical_splits import Tally, best_grouping, is_pooled, new_tally
+from id3tree.engine.categorical_splits import Tally, best_category_split, is_pooled, new_tally
 from id3tree.engine.partition import count_branches, move_samples
 from id3tree.engine.presort import count_known, position_of
 from id3tree.engine.records import CHOSEN, OTHER, SHARED, STOP, TIE
@@ -78,7 +78,9 @@ def make_children(
             _branch_by_number(split, span, entries, source, splitter, branches)
         else:
             codes = columns.codes[column["slot"]]
-            n_values = best_grouping(column, codes, span, source, splitter, tally, candidate[0])
+            n_values = best_category_split(
+                column, codes, span, source, splitter, tally, candidate[0]
+            )
             split["first_route"] = n_routes
             _route_values(tree, split, column, tally, n_values, splitter)
             n_routes += split["n_routes"]

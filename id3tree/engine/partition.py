@@ -1,4 +1,4 @@
-"""Sends samples down their branches. The one place that shares out a row with a missing value."""
+"""Sends samples down their branches. Growth, pruning and worksheets all share out rows here."""
 
 import numpy as np
 

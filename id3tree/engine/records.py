@@ -60,13 +60,13 @@ OUTCOMES = (
     "too_few_rows",
     "no_test",
     "low_gain",
-    "max_leaf_nodes",
+    "max_leaf_nodes",  # best-first growth had no room for its split
     "no_gain_below",
     "collapsed",
     "pruned",
     "sized",
     "held_out",
-    "leaf_limit",
+    "leaf_limit",  # no tree within the budget can be this deep
 )
 (
     CHOSEN,
@@ -90,10 +90,10 @@ BLANK_SPLIT = np.array((LEAF, 0, 0, STOP, STOP, 0, 0, np.nan), SPLIT)
 BLANK_NOTE = np.array((PURE, 0, -1, -1, 0, 0, 0, 0, 0, 0, 0), NOTE)
 
 
-def spans_of(starts: Array, lengths: Array) -> Array:
+def joined_ranges(starts: Array, lengths: Array) -> Array:
     """The ranges `start … start + length` laid end to end.
 
-    >>> spans_of(np.array([7, 2]), np.array([2, 3])).tolist()
+    >>> joined_ranges(np.array([7, 2]), np.array([2, 3])).tolist()
     [7, 8, 2, 3, 4]
     """
     ends = np.cumsum(lengths)

@@ -1,10 +1,11 @@
 """Sends rows down a tree. `branch_of` is the one place that decides where a value goes."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from id3tree.engine.records import SHARED, STOP, Routes, Splits, spans_of
+from id3tree.engine.records import SHARED, STOP, Routes, Splits, joined_ranges
 from id3tree.utils.arrays import FloatGrid, Floats, Ints, Longs, Record, UserFloats
 from id3tree.utils.jit import helper, kernel
 
@@ -48,7 +49,10 @@ class Paths(NamedTuple):
 
 def branch_fractions(splits: Splits, sizes: Floats) -> Floats:
     """The part of a shared row that each node takes: its part of its parent's training rows."""
-    children, fractions = spans_of(splits["first_child"], splits["n_children"]), np.ones(len(sizes))
+    children, fractions = (
+        joined_ranges(splits["first_child"], splits["n_children"]),
+        np.ones(len(sizes)),
+    )
     fractions[children] = sizes[children] / np.repeat(sizes, splits["n_children"])
     return fractions
 
@@ -56,9 +60,9 @@ def branch_fractions(splits: Splits, sizes: Floats) -> Floats:
 @helper
 def branch_of(split: Record, routes: Routes, value: float) -> int:
     """The branch that a value takes, STOP or SHARED."""
-    if value != value:
+    if math.isnan(value):
         return split["missing"]
-    if split["threshold"] == split["threshold"]:
+    if not math.isnan(split["threshold"]):
         return int(value > split["threshold"])
     low = split["first_route"]
     high = end = low + split["n_routes"]

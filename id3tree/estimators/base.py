@@ -136,4 +136,6 @@ class TreeClassifier(TreeViews, ClassifierMixin, TableEstimator):
     def _prediction(self, X: Any) -> Prediction:
         tree, frame = self._tree, X if isinstance(X, Frame) else Frame(X)
         find_columns(frame, tree.schema, tree.tested, type(self).__name__)
-        return Prediction.of(tree, frame, self.n_jobs)
+        prediction = Prediction.of(tree, frame, self.n_jobs)
+        prediction.warn_of_lost_columns()
+        return prediction

@@ -39,7 +39,7 @@ class GainSelector(SelectorMixin, TableEstimator):
         check_whole("k", k, least=1)
         learner = ID3(**{name: value for name, value in self.get_params().items() if name != "k"})
         table = learner.make_table(X, y, sample_weight)
-        self._schema = table.schema.for_model()
+        self._schema = table.schema.keeping_values_of([])
         self.gain_table_ = rank_columns(table, learner)
         places = {name: place for place, name in enumerate(table.schema.names)}
         ranked = [places[name] for name in self.gain_table_.index]

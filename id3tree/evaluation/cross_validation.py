@@ -35,12 +35,8 @@ def cross_validate(
     learner: Learner,
     n_folds: int = 10,
     on_fold: Callable[[], object] | None = None,
-    enough: float = np.inf,
 ) -> Validation | None:
-    """Stratified cross-validation, or None for a single row. `on_fold` hears of each fold's end.
-
-    It stops early once `enough` rows have been held out.
-    """
+    """Stratified cross-validation, or None for a single row. `on_fold` hears of each fold's end."""
     confusion, done = np.zeros((len(table.schema.classes),) * 2), 0
     distinct = DistinctRows(table, Engine(len(table) * len(table.columns)))
     for training, held_out in distinct.folds(n_folds):
@@ -50,6 +46,4 @@ def cross_validate(
         done += 1
         if on_fold:
             on_fold()
-        if confusion.sum() >= enough:
-            break
     return Validation(done, confusion) if done else None

@@ -34,6 +34,11 @@ def entropy(y: Any = None, *, counts: Any = None, sample_weight: Any = None) -> 
     if (y is None) == (counts is None):
         raise ValueError("Give either the labels, entropy(y), or entropy(counts=[...]).")
     if counts is None:
+        if sample_weight is None and _looks_like_counts(y):
+            raise ValueError(
+                f"{y!r} looks like counts or shares, and not like labels. For counts, write "
+                f"entropy(counts={y!r}). For labels, write entropy(numpy.array({y!r}))."
+            )
         column = as_column(y, "y")
         if len(column) == 0:
             raise ValueError("y has no rows.")
@@ -47,6 +52,18 @@ def entropy(y: Any = None, *, counts: Any = None, sample_weight: Any = None) -> 
     if not (np.isfinite(counts).all() and (counts >= 0).all() and counts.any()):
         raise ValueError("counts must be finite, not negative, and not all zero.")
     return float(impurity.entropy(counts))
+
+
+def _looks_like_counts(y: Any) -> bool:
+    """Textbooks write entropy([9, 5]). Labels that are numbers start at 0 or 1, and repeat."""
+    if not (isinstance(y, list | tuple) and 1 < len(y) <= MOST_CODES):
+        return False
+    if not all(
+        isinstance(each, int | float | np.number) and not isinstance(each, bool) and each >= 0
+        for each in y
+    ):
+        return False
+    return max(y) >= len(y) or min(y) > 1 or any(each % 1 for each in y)
 
 
 def conditional_entropy(y: Any, *, given: Any, sample_weight: Any = None) -> float:

@@ -1,5 +1,6 @@
 """Goes back over a fitted tree with its training rows, for the views that show the working."""
 
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -7,9 +8,9 @@ import numpy as np
 
 from id3tree.data.frame import Frame
 from id3tree.data.hashes import fingerprint
-from id3tree.data.rows import NEW, read_rows, rows_of
+from id3tree.data.rows import NEW, find_columns, read_rows, rows_of
 from id3tree.data.schema import Schema
-from id3tree.data.table import Table
+from id3tree.data.table import Table, encode_category
 from id3tree.data.targets import as_column, as_weights, known_labels
 from id3tree.engine.route import cell
 from id3tree.engine.split_rows import Training, split_rows
@@ -36,7 +37,7 @@ class Review(TrainingRows):
     @classmethod
     def of(cls, tree: Tree, X: Any, y: Any, sample_weight: Any = None) -> "Review":
         """Check that these are the training rows, in any order or as a table of counts."""
-        table = _table_like(tree.schema, X, y, sample_weight)
+        table = _table_like(tree.schema, X, y, sample_weight, learner_of(tree).keeps_scales)
         if not np.allclose(table.totals, tree.counts[0], rtol=1e-9, atol=0):
             sizes = (
                 f"its classes have other counts ({table.weights.sum():,g} rows, against "
@@ -69,7 +70,7 @@ class Review(TrainingRows):
         return self.engine.run(split_rows, training, 0, everyone, visit.weights).known
 
 
-def _table_like(schema: Schema, X: Any, y: Any, sample_weight: Any) -> Table:
+def _table_like(schema: Schema, X: Any, y: Any, sample_weight: Any, whole_scales: bool) -> Table:
     """The rows, typed and coded as the model's own were."""
     frame = Frame(X)
     weights = as_weights(sample_weight, frame.n_rows, frame.index)
@@ -78,18 +79,28 @@ def _table_like(schema: Schema, X: Any, y: Any, sample_weight: Any) -> Table:
     if (labels < 0).any():
         raise ValueError(NOT_THE_TRAINING_DATA.format("y has other classes"))
     used = [place for place, feature in enumerate(schema.features) if not feature.ignored]
-    rows = read_rows(frame, schema, used)
+    # The model has no values of the categories that it does not test, so those are coded afresh.
+    afresh = [i for i in used if schema.features[i].is_category and not schema.features[i].values]
+    places = dict(zip(used, find_columns(frame, schema, used), strict=True))
+    rows = read_rows(frame, schema, sorted(set(used) - set(afresh)))
     codes = np.zeros((sum(feature.is_category for feature in schema.features), len(kept)), np.int32)
-    categories, columns = iter(codes), []
+    categories, features, columns = iter(codes), list(schema.features), []
     for place, feature in enumerate(schema.features):
-        column = np.zeros(len(kept)) if feature.ignored else cell(rows, kept, place)
-        new_gaps = not feature.has_missing and np.isnan(column).any()
-        if new_gaps or (feature.is_category and (column == NEW).any()):
-            raise ValueError(
-                NOT_THE_TRAINING_DATA.format(f"column {feature.name!r} has other values")
+        column = next(categories) if feature.is_category else np.zeros(len(kept))
+        if place in places and feature.is_category and not feature.values:
+            given = frame.column(places[place])[kept]
+            features[place] = encode_category(
+                feature.name, given, column, weights[kept], whole_scales, None
             )
-        if feature.is_category:
-            out = next(categories)
-            out[:], column = np.nan_to_num(column, nan=len(feature.values)), out
+        elif place in places:
+            cells = cell(rows, kept, place)
+            has_new_gaps = not feature.has_missing and np.isnan(cells).any()
+            if has_new_gaps or (feature.is_category and (cells == NEW).any()):
+                raise ValueError(
+                    NOT_THE_TRAINING_DATA.format(f"column {feature.name!r} has other values")
+                )
+            column[:] = (
+                np.nan_to_num(cells, nan=len(feature.values)) if feature.is_category else cells
+            )
         columns.append(column)
-    return Table(schema, columns, codes, labels, weights[kept])
+    return Table(replace(schema, features=tuple(features)), columns, codes, labels, weights[kept])

@@ -17,6 +17,7 @@ from id3tree.text.words import (
     count,
     counted,
     literal,
+    number,
     percent,
     quantity,
     series,
@@ -113,12 +114,17 @@ def _cell_text(tree: Tree, node: int, frame: Frame, prediction: Prediction) -> s
 def _remark(tree: Tree, node: int, taken: list[int], frame: Frame, prediction: Prediction) -> str:
     """What happened at a test, if the row's value is missing or has no branch of its own."""
     feature, given, split = tree.feature(node), _given(tree, node, frame), tree.splits[node]
-    name, is_new = literal(feature.name), feature.is_category and given not in feature.codes
+    name, code = literal(feature.name), feature.code_of(given) if feature.is_category else None
     if given is None:
         cause = f"At node {node} the cell for {name} is empty"
-    elif is_new:
+    elif feature.binary and given not in (0, 1):
+        return (
+            f"At node {node} {name} is neither 0 nor 1, so it is compared with "
+            f"{number(split['threshold'])}."
+        )
+    elif feature.is_category and code is None:
         cause = f"At node {node} {name} is {literal(given)}, a value that training never saw"
-    elif feature.is_category and feature.codes[given] not in tree.routes_of(node)["value"]:
+    elif feature.is_category and code not in tree.routes_of(node)["value"]:
         cause = f"At node {node} {name} is {literal(given)}, which has no branch of its own here"
     else:
         return ""

@@ -49,7 +49,9 @@ class Working:
         """One column's best split, from its table of counts to its score."""
         split, stump = found.splits[feature], found.stump(feature)
         self.page.heading(f"Split on {self.name(feature)}")
-        if not stump.feature(0).is_category:
+        if stump.feature(0).binary:
+            pass  # It has only one threshold.
+        elif not stump.feature(0).is_category:
             self._thresholds(found, feature, stump)
         elif split["n_tried"] > 1 and stump.feature(0).ordered:
             self.page.say("Its values have an order, which is cut where that gains most.")

@@ -1,5 +1,6 @@
 """The worked solution for a node: its rows, each column's gain, the ranking and the verdict."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -39,8 +40,12 @@ def node_sheet(
     digits: int = 4,
     leaders: int = LEADERS,
     labels: Labels | None = None,
+    private: Collection[int] = (),
 ) -> Document:
-    """`found` may hold the node's candidates, if the caller has them already."""
+    """`found` may hold the node's candidates, if the caller has them already.
+
+    The `private` columns are ranked but not worked through, which would list their values.
+    """
     tree, node, page = review.tree, visit.node, Document()
     work = Working(page, tree, digits)
     _introduce(work, visit, labels or Labels(tree))
@@ -49,7 +54,7 @@ def node_sheet(
         ranking = found.ranking()
         chosen = [] if tree.is_leaf[node] else [int(tree.splits["feature"][node])]
         is_raised = tree.notes["outcome"][node] == RAISED
-        for feature in sorted({*ranking[:leaders], *([] if is_raised else chosen)}):
+        for feature in sorted({*ranking[:leaders], *([] if is_raised else chosen)} - {*private}):
             work.candidate(review, visit, found, feature)
         _rank(work, found, ranking, node)
         if is_raised:

@@ -25,6 +25,11 @@ def from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         "settings": {name: settings[name] for name in names.split()},
         "smoothing": 1 if learner == "compact" else 0,
         "new_values": {"c45": "missing", "compact": "heavier"}.get(learner, "stop"),
+        "positions": [],
+        "features": [
+            each | {"binary": False, "missing_share": 0.5 * each["has_missing"], "notation": None}
+            for each in old["features"]
+        ],
         "notes": notes,
         "sizing": sizing and sizing | {"alpha": sizing["price"]},
     }

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from id3tree.data.notation import FileLayout, Notation
 from id3tree.data.schema import Feature, Schema
 from id3tree.engine.records import BLANK_NOTE, BLANK_SPLIT, OUTCOMES, ROUTE
 from id3tree.export.migrations import from_version_1
@@ -26,7 +27,21 @@ FORMAT, VERSION = "id3tree", 2
 
 # The file's own fields. One that is added to the tree in memory changes no file until it is named
 # here. Links between nodes follow from their order, so a file can hold no cycle.
-_FEATURE = ("name", "kind", "values", "ordered", "has_missing", "ignored", "utc")
+_FEATURE = (
+    "name",
+    "kind",
+    "values",
+    "ordered",
+    "has_missing",
+    "ignored",
+    "utc",
+    "binary",
+    "missing_share",
+)
+_NOTATION = (
+    *("is_plain", "has_markers", "unit", "is_whole", "guessed_point", "date_order"),
+    *("has_short_years", "century", "keep_case", "spellings"),
+)
 _SPLITS = ("feature", "n_children", "missing", "other", "n_routes", "threshold")
 _ROUTES = ("value", "branch")
 _NOTES = ("outcome", "rank", "gain", "score", "rival", "rival_gain", "rival_score")
@@ -70,7 +85,11 @@ def load(path: FilePath) -> Tree:
 
 
 def _document(tree: Tree) -> dict[str, Any]:
-    schema, origin, dtype = tree.schema, tree.origin, tree.schema.classes.dtype
+    schema, origin, dtype = (
+        tree.without_untested_values().schema,
+        tree.origin,
+        tree.schema.classes.dtype,
+    )
     settings = {"learner": origin.learner, **origin.options}
     choice = settings["categorical_features"]
     if np.iterable(choice) and not isinstance(choice, str | tuple):
@@ -88,10 +107,15 @@ def _document(tree: Tree) -> dict[str, Any]:
         "smoothing": float(tree.decision.smoothing),
         "new_values": tree.new_values,
         "named": schema.named,
-        "gap_markers": schema.gap_markers,
-        "decimal_comma": schema.decimal_comma,
+        "positions": schema.layout.positions,
+        "gap_markers": schema.layout.gap_markers,
+        "decimal_comma": schema.layout.decimal_comma,
         "features": [
             _each(to_json, vars(feature) | {"values": list(feature.values)}, _FEATURE)
+            | {
+                "notation": feature.notation
+                and {n: getattr(feature.notation, n) for n in _NOTATION}
+            }
             for feature in schema.features
         ],
         "splits": _columns(tree.splits, _SPLITS),
@@ -105,14 +129,12 @@ def _document(tree: Tree) -> dict[str, Any]:
 
 
 def _tree(document: dict[str, Any]) -> Tree:
-    features = [_each(from_json, feature, _FEATURE) for feature in document["features"]]
     schema = Schema(
-        tuple(Feature(values=tuple(each.pop("values")), **each) for each in features),
+        tuple(map(_feature, document["features"])),
         _classes(from_json(document["classes"]), document["class_dtype"]),
         document["named"],
         document["target"],
-        None if (markers := document["gap_markers"]) is None else tuple(markers),
-        document["decimal_comma"],
+        FileLayout.of(document["positions"], document["gap_markers"], document["decimal_comma"]),
     )
     options, sizing = _each(from_json, document["settings"]), document["sizing"]
     require(options["learner"] in LEARNERS, f"the learner must be one of {', '.join(LEARNERS)}")
@@ -135,6 +157,12 @@ def _tree(document: dict[str, Any]) -> Tree:
             sizing=None if sizing is None else Sizing(**_each(from_json, sizing, _SIZING)),
         ),
     )
+
+
+def _feature(entry: dict[str, Any]) -> Feature:
+    fields, written = _each(from_json, entry, _FEATURE), entry["notation"]
+    notation = None if written is None else Notation.of({name: written[name] for name in _NOTATION})
+    return Feature(values=tuple(fields.pop("values")), notation=notation, **fields)
 
 
 def _classes(labels: list[Any], code: str) -> Array:

@@ -39,15 +39,36 @@ def _check_schema(schema: Schema) -> None:
     require(0 < len(schema.labels) == len(set(schema.labels)), "the classes are absent or repeat")
     require(0 < len(schema.names) == len(set(schema.names)), "the columns are absent or repeat")
     require(isinstance(schema.target, str | None), "the target's name must be text")
-    markers = schema.gap_markers or ()
-    require(set(map(type, markers)) <= {str}, "the markers of missing values must be text")
-    flags = [schema.named, schema.decimal_comma]
+    markers = [*(schema.layout.gap_markers or ()), *schema.layout.positions]
+    require(
+        set(map(type, markers)) <= {str},
+        "the markers of missing values and the positions must be text",
+    )
+    flags = [schema.named, schema.layout.decimal_comma]
     for feature in schema.features:
         require(feature.kind in get_args(Kind), f"column {feature.name!r} is of no known kind")
         limits.check(len(feature.values), limits.MAX_VALUES, "values in a column")
         n_different = len(feature.codes.keys() - {None}) * feature.is_category
         require(len(feature.values) == n_different, f"column {feature.name!r} has wrong values")
-        flags += [feature.ordered, feature.has_missing, feature.ignored, feature.utc]
+        flags += [
+            feature.ordered,
+            feature.has_missing,
+            feature.ignored,
+            feature.utc,
+            feature.binary,
+        ]
+        require(0 <= feature.missing_share <= 1, "a share of missing values is absurd")
+        if notation := feature.notation:
+            texts = [
+                notation.unit,
+                notation.date_order,
+                *(t for pair in notation.spellings for t in pair),
+            ]
+            is_sound = set(map(type, texts)) == {str} and notation.century in (
+                None,
+                *range(0, 9901, 10),
+            )
+            require(is_sound, f"column {feature.name!r} has a wrong notation")
     require([isinstance(flag, bool) for flag in flags], "a flag is neither true nor false")
 
 

@@ -52,7 +52,7 @@ class Learner:
 
     def fit(self, table: Table, n_jobs: int | None = None) -> Tree:
         builder = TreeBuilder(self, table, n_jobs)
-        return self.prune(builder, self.grow(builder))
+        return self.prune(builder, self.grow(builder)).without_untested_values()
 
     def grow(self, builder: TreeBuilder) -> Tree:
         return builder.finish(grow(GrowingTree(builder, builder.presort())))

@@ -13,6 +13,7 @@ from id3tree.engine.state import CATEGORY, COLUMN, NUMBER, ORDERED, UNUSED, Colu
 from id3tree.learners.thresholds import round_date
 from id3tree.tree.decision import DecisionRule
 from id3tree.tree.structure import Tree
+from id3tree.utils import limits
 from id3tree.utils.arrays import Array, Floats, Ints
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ NUMBER_EFFORT = 6
 
 class TreeBuilder:
     def __init__(self, learner: "Learner", table: Table, n_jobs: int | None = None) -> None:
-        self.learner, self.table, self.schema = learner, table, table.schema.for_model()
+        self.learner, self.table = learner, table
         self.n_classes = len(table.schema.classes)
         self.splitter = learner.splitter(table)
         self.decision = DecisionRule(self.splitter.class_weight, table.unit, learner.smoothing)
@@ -33,6 +34,9 @@ class TreeBuilder:
         kinds = self.columns.info["kind"]
         self.numbers = np.flatnonzero(kinds == NUMBER).tolist()
         self.usable = np.flatnonzero(kinds != UNUSED).tolist()
+        most_values = int(self.columns.info["n_values"].max())
+        what, advice = "values × classes in a column", "Leave that column out, or group its values."
+        limits.check(most_values * self.n_classes, limits.MAX_COUNTS, what, advice)
         per_row = len(self.usable) + (NUMBER_EFFORT - 1) * len(self.numbers)
         self.engine = Engine(learner.rows_of_work(table) * per_row, n_jobs)
 
@@ -86,7 +90,7 @@ class TreeBuilder:
         splits, routes, notes, _, counts = nodes
         new_values = self.learner.new_values
         return Tree(
-            self.schema, splits, routes, notes, counts, self.decision, new_values, self.origin
+            self.table.schema, splits, routes, notes, counts, self.decision, new_values, self.origin
         )
 
     def finish(self, nodes: Nodes) -> Tree:
@@ -104,6 +108,6 @@ def _columns(table: Table) -> Columns:
         else:
             kind, slot = NUMBER, n_numbers
             n_numbers += not feature.ignored
-        kind = UNUSED if feature.ignored else kind
-        info.append((kind, slot, len(feature.values), feature.has_missing))
+        kind, n_values = (UNUSED, 0) if feature.ignored else (kind, len(feature.values))
+        info.append((kind, slot, n_values, feature.has_missing))
     return Columns(np.array(info, COLUMN), table.codes)

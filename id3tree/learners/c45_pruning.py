@@ -123,7 +123,7 @@ class ErrorBasedPruner:
         child_of = {value: split["first_child"] + branch for value, branch in routes.tolist()}
         for start in groups.bounds[split["n_children"] : -1]:
             values = cell(self.rows, groups.rows[start:], split["feature"])
-            child_of[int(values[np.argmax(values == values)])] = -1
+            child_of[int(values[np.argmin(np.isnan(values))])] = -1
         values = sorted(child_of)
         has_other = len(values) < self.builder.columns.info["n_values"][split["feature"]]
 

@@ -90,7 +90,8 @@ class Candidates:
         info, is_number = builder.columns.info.copy(), feature in builder.numbers
         # Partitioning moves the samples, so it gets its own copy of the one column that it needs.
         entries = entries[info["slot"][feature] :][: int(is_number)].copy()
-        info["slot"][feature] *= not is_number
+        if is_number:
+            info["slot"][feature] = 0
         tree = GrowingTree(
             builder, Samples(rows.copy(), labels.copy(), weights.copy(), entries, unweighted)
         )

@@ -173,12 +173,10 @@ class GrowingTree:
         if n_nodes <= len(old.splits) and n_routes <= len(old.routes):
             return
         advice = "Set {option.max_leaf_nodes} or {option.max_depth}."
-        limits.check(
-            n_nodes, min(limits.MAX_NODES, limits.MAX_COUNTS // n_classes), "nodes", advice
-        )
-        self.nodes = _blank_nodes(
-            max(2 * n_nodes, len(old.splits)), max(2 * n_routes, len(old.routes)), n_classes
-        )
+        most = min(limits.MAX_NODES, limits.MAX_COUNTS // n_classes)
+        limits.check(n_nodes, most, "nodes", advice)
+        n_nodes = max(min(2 * n_nodes, most), len(old.splits))
+        self.nodes = _blank_nodes(n_nodes, max(2 * n_routes, len(old.routes)), n_classes)
         for new_array, old_array in zip(self.nodes, old, strict=True):
             _bytes(new_array)[: old_array.nbytes] = _bytes(old_array)
 

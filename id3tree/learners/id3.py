@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from id3tree.data.table import Table
-from id3tree.engine.records import NO_GAIN_BELOW, TIE
+from id3tree.engine.records import NO_GAIN_BELOW
 from id3tree.engine.state import Constraints, Criterion, Splitter
 from id3tree.impurity import GINI
 from id3tree.learners.base import Learner
@@ -11,6 +11,8 @@ from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.grow import GrowingTree, grow
 from id3tree.tree.structure import Tree
 from id3tree.utils.checks import check_choice, check_number, check_whole
+
+ROUNDING_ERROR = 1e-12
 
 CRITERIA = {
     "gain": Criterion(),
@@ -63,7 +65,7 @@ class ID3(Learner):
 
     def prune(self, builder: TreeBuilder, tree: Tree) -> Tree:
         """A split that gains nothing may lead to one that does, as in XOR. Drop the rest."""
-        has_gain = (tree.notes["gain"] > TIE / 100) & ~tree.is_leaf
+        has_gain = (tree.notes["gain"] > ROUNDING_ERROR) & ~tree.is_leaf
         if (has_gain | tree.is_leaf).all():
             return tree
         gains = tree.sum_below(has_gain)

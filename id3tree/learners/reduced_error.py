@@ -29,9 +29,10 @@ def prune(tree: Tree, X: Any, y: Any, sample_weight: Any = None) -> Tree:
     as_subtree = tree.decision.errors(counts - passed_on, tree.answers)
     for node in range(len(tree) - 1, 0, -1):
         as_subtree[tree.parents[node]] += min(as_leaf[node], as_subtree[node])
-    return tree.cut(
+    pruned = tree.cut(
         as_leaf <= as_subtree + TIE * tree.decision.weighted(counts[0]).sum(),
         HELD_OUT,
         as_subtree,
         as_leaf,
     )
+    return pruned.without_untested_values()

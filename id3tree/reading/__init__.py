@@ -1,10 +1,11 @@
-"""Reads people's own files: CSV, TSV, xlsx, ARFF and Parquet.
+"""Reads people's own files, in two passes.
 
-`delimited` and `workbook` turn a file into a `grid` of text, whose names `header` finds. `kinds`
-then makes each column `numbers`, `dates` or `categories`. The formats in `declared` come typed.
+The first finds the table. `sources` unpacks the file, a module for each format lists its rows, and
+`grid` cuts those down to named columns. The second, in `kinds`, makes each column `numbers`,
+`dates` or `categories`: as its cells suggest, or as a model's training file was read.
 """
 
 from id3tree.reading.options import Options
-from id3tree.reading.reader import Reading, ends_with_counts, read, read_table
+from id3tree.reading.reader import Reading, read, read_table
 
-__all__ = ["Options", "Reading", "ends_with_counts", "read", "read_table"]
+__all__ = ["Options", "Reading", "read", "read_table"]

@@ -9,21 +9,21 @@ import pyarrow.compute as pc
 
 from id3tree.data.frame import listed
 from id3tree.data.schema import Feature
+from id3tree.data.spelling import SHORTEST_WORD, spelling_key
+from id3tree.reading.cells import Strings, as_text, matches, tidy
 from id3tree.reading.column import TextColumn
-from id3tree.reading.grid import Strings, as_text, tidy
-from id3tree.reading.numbers import Marks, parse_numbers
+from id3tree.reading.numbers import parse_numbers
 from id3tree.reading.options import GAP_MARKERS
 from id3tree.utils.arrays import Array
 from id3tree.utils.messages import Message
 
-# In codes shorter than this, case often has a meaning: AA, Aa and aa are three genotypes.
-SHORTEST_WORD = 3
 # With more values than this, sorting them into a Categorical costs more than it saves.
 MOST_CATEGORIES = 50_000
 
 
 def as_typed(column: TextColumn) -> Any:
     """Categories exactly as the file spells them."""
+    _note_spellings(column, column.values)
     return _categorical(column, column.values)
 
 
@@ -33,8 +33,9 @@ def merged(column: TextColumn) -> Any:
     if not column.options.keep_case:
         values = _commonest(column, _keys(values))
         if respelt := np.flatnonzero(np.asarray(pc.not_equal(values, column.values))).tolist():
+            pairs = [(column.values[i].as_py(), values[i].as_py()) for i in respelt[:99]]
             column.notes.append(
-                _respelling([(column.values[i].as_py(), values[i].as_py()) for i in respelt[:99]])
+                _respelling(pairs, "read {shown}; {option.keep_case} keeps them apart.")
             )
         _note_codes_kept_apart(column, values)
     if words := sorted({gap for gap in column.gaps_found if gap.isalpha()}):
@@ -49,35 +50,47 @@ def merged(column: TextColumn) -> Any:
                 words=listed(dict.fromkeys(kept)),
             )
         )
+    if (is_ditto := matches(values, '["〃”]')).any() and matches(values, r"\w\w.*").any():
+        problem = (
+            "looks like a ditto mark. Write the value out, or name the column in "
+            "{option.categorical}."
+        )
+        raise column.error(is_ditto, problem)
+    _note_spellings(column, values)
     categories = _categorical(column, values)
     if isinstance(categories, pd.Categorical) and len(categories.categories) <= 2:
         words = [value.lower() for value in categories.categories]
         if words in (["false"], ["true"], ["false", "true"], ["true", "false"]):
+            column.note(is_plain=False, spellings=())
             flags = categories.rename_categories([word == "true" for word in words])
             return flags.reorder_categories(sorted(flags.categories))
     return categories
 
 
-def as_in_model(column: TextColumn, feature: Feature, marks: Marks) -> pd.Categorical:
+def as_in_model(column: TextColumn, feature: Feature) -> pd.Categorical:
     """The model's own value for each cell that spells one, and the other cells as they are."""
-    texts = column.values.to_pylist()
+    texts, untrimmed = column.values.to_pylist(), column.untrimmed.to_pylist()
     spellings = [tidy(as_text(value)) for value in feature.values]
     exact = dict(zip(spellings, feature.values, strict=True))
+    # Text follows the model's own rule. Version 1 models have none, and so follow the reader's.
     model_keys = _keys(pa.array(spellings, pa.string())).to_pylist()
     loose = {
         key: value
         for key, value in zip(model_keys, feature.values, strict=True)
-        if not (column.options.keep_case and isinstance(value, str))
+        if not (isinstance(value, str) and (feature.notation or column.options.keep_case))
     }
     kinds = {type(value) for value in feature.values}
     if kinds == {bool}:
         loose = {"false": False, "true": True, "0": False, "1": True}
-    numbers = parse_numbers(column, marks) if kinds & {int, float} else np.full(len(texts), np.nan)
+    numbers = parse_numbers(column) if kinds & {int, float} else np.full(len(texts), np.nan)
 
     results, respelt = [], []
     keys = _keys(column.values).to_pylist()
-    for text, key, number in zip(texts, keys, numbers.tolist(), strict=True):
-        if text in exact or np.isnan(number):
+    for raw, text, key, number in zip(untrimmed, texts, keys, numbers.tolist(), strict=True):
+        known = (code for each in (raw, text) if (code := feature.code_of(each)) is not None)
+        if (code := next(known, None)) is not None:
+            value = feature.values[code]
+        elif text in exact or np.isnan(number):
             value = exact.get(text, loose.get(key, text))
         elif number in feature.codes:
             value = feature.values[feature.codes[number]]
@@ -87,9 +100,19 @@ def as_in_model(column: TextColumn, feature: Feature, marks: Marks) -> pd.Catego
             respelt.append((text, value))
         results.append(value)
     if respelt:
-        column.notes.append(_respelling(respelt))
+        column.notes.append(_respelling(respelt, "read {shown}."))
     codes, values = pd.factorize(pd.Series(results, dtype=object))
     return pd.Categorical.from_codes(column.spread(codes, -1), pd.Index(values.tolist()))
+
+
+def _note_spellings(column: TextColumn, values: Strings) -> None:
+    """Keep the merged spellings that `spelling_key` alone would not bring together."""
+    keep_case, differs = column.options.keep_case, pc.not_equal(column.untrimmed, values)
+    pairs = zip(
+        *(each.filter(differs).to_pylist() for each in (column.untrimmed, values)), strict=True
+    )
+    odd = [(a, b) for a, b in pairs if spelling_key(a, keep_case) != spelling_key(b, keep_case)]
+    column.note(keep_case=keep_case, spellings=tuple(odd))
 
 
 def _keys(values: Strings) -> Strings:
@@ -114,11 +137,11 @@ def _commonest(column: TextColumn, keys: Strings) -> Strings:
     return column.values.take(by_count[firsts][group_of])
 
 
-def _respelling(pairs: list[tuple[str, str]]) -> str:
+def _respelling(pairs: list[tuple[str, str]], template: str) -> str:
     pairs = list(dict.fromkeys(pairs))
     shown = ", ".join(f"{old!r} as {new!r}" for old, new in pairs[:3])
     shown += " and so on" if len(pairs) > 3 else ""
-    return Message("read {shown}; {option.keep_case} keeps them apart.", shown=shown)
+    return Message(template, shown=shown)
 
 
 def _note_codes_kept_apart(column: TextColumn, values: Strings) -> None:

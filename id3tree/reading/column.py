@@ -1,7 +1,7 @@
 """A column of text on its way to a type, held as its distinct values."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,10 +9,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from id3tree.reading.grid import Strings, tidy
+from id3tree.data.notation import Notation
+from id3tree.reading.cells import Strings, tidy
 from id3tree.reading.options import Options
 from id3tree.utils.arrays import Array
 from id3tree.utils.messages import Message
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What the rest of the file says about a column like 1.234 or 1,234, which reads two ways."""
+
+    decimal: str | None
+    point_is_decimal: bool
 
 
 @dataclass
@@ -22,12 +31,19 @@ class TextColumn:
     name: Hashable
     cells: Strings
     gap_markers: list[str]
+    marks: Marks
     options: Options
     locate: Callable[[int], str]
     notes: list[str] = field(default_factory=list)
+    # How this column turns out to be written, and how a model's training data was.
+    notation: Notation = field(default_factory=Notation)
+    trained: Notation | None = None
+
+    def note(self, **found: Any) -> None:
+        self.notation = replace(self.notation, **found)
 
     @cached_property
-    def _encoded(self) -> tuple[Strings, Array, list[str]]:
+    def _encoded(self) -> tuple[Strings, Array, list[str], Strings]:
         encoded = pc.dictionary_encode(self.cells.cast(pa.large_string())).combine_chunks()
         values = pc.utf8_trim_whitespace(encoded.dictionary)
         if not np.asarray(pc.string_is_ascii(values)).all():
@@ -36,7 +52,9 @@ class TextColumn:
         # The last entry serves the cells that are null already.
         places = np.append(np.where(is_gap, -1, np.cumsum(~is_gap) - 1), -1).astype(np.int32)
         codes = places[np.asarray(encoded.indices.fill_null(-1))]
-        return values.filter(~is_gap), codes, values.filter(is_gap).to_pylist()
+        gaps = values.filter(is_gap).to_pylist()
+        self.note(has_markers=any(gaps))
+        return values.filter(~is_gap), codes, gaps, encoded.dictionary.filter(~is_gap)
 
     @property
     def values(self) -> Strings:
@@ -51,6 +69,11 @@ class TextColumn:
     @property
     def gaps_found(self) -> list[str]:
         return self._encoded[2]
+
+    @property
+    def untrimmed(self) -> Strings:
+        """Each of `values` as the file has it."""
+        return self._encoded[3]
 
     @cached_property
     def counts(self) -> Array:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 HEAD_ROWS = 200
 # So many lines above it may be as wide as the table.
 MOST_FACTS = 6
+# So many columns beside it may hold remarks.
+MOST_REMARKS = 3
 
 # A number or a date in any spelling: digits, and no letters but an exponent's.
 _FIGURE = re.compile(r"[\W]*\d[\d\W]*([eE][-+]?\d+)?")
@@ -36,7 +38,7 @@ def find_header(head: list[Row]) -> tuple[Row, bool]:
         cells_by_length[len(row.cells)] += len(row.cells)
     # By the usual length, so that one ragged row does not make the header look like a title.
     length = cells_by_length.most_common(1)[0][0]
-    width = max(row.filled for row in head if len(row.cells) == length)
+    width = _width([row.cells for row in head if len(row.cells) == length])
     place = next(i for i, row in enumerate(head) if _spans(row, width))
     above, first, below = head[:place], head[place], head[place + 1 :]
 
@@ -54,10 +56,22 @@ def find_header(head: list[Row]) -> tuple[Row, bool]:
     return first, not is_data
 
 
+def _width(rows: list[list[str]]) -> int:
+    """The most cells that a row fills, not counting the odd remark to the right of the table."""
+    filled = [[bool(cell.strip()) for cell in cells] for cells in rows]
+    n_columns, few = len(rows[0]), max(1, len(rows) // 10)
+    used = [place for place, column in enumerate(zip(*filled, strict=True)) if any(column)]
+    for place in used[: -MOST_REMARKS - 1 : -1] if len(rows) > 2 else ():
+        if place == used[0] or sum(row[place] for row in filled) > few:
+            break
+        n_columns = place
+    return max(sum(row[:n_columns]) for row in filled)
+
+
 def _spans(row: Row, width: int) -> bool:
     # pandas and R leave the column of row labels unnamed.
-    unnamed_index = len(row.cells) == width and not row.cells[0].strip()
-    return row.filled + unnamed_index >= width
+    unnamed_index = len(row.cells) >= width > 1 and not row.cells[0].strip()
+    return row.filled >= width or (unnamed_index and all(map(str.strip, row.cells[1:width])))
 
 
 def _compare(row: Row, below: list[Row]) -> tuple[bool, bool]:

@@ -1,32 +1,28 @@
 """Numbers as people write them: 1234.5, 1.234,5, $1,234.50, (12), 15%."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from id3tree.reading.column import TextColumn
-from id3tree.reading.grid import Strings, matches
+from id3tree.reading.cells import Strings, matches
+from id3tree.reading.column import Marks, TextColumn
 from id3tree.reading.header import HEAD_ROWS
 from id3tree.utils.arrays import Array, Floats
 
 # Past this, a float can't tell neighbouring whole numbers apart.
 LARGEST_EXACT = 2**53
 
-_SPACE = r"[ \x{a0}\x{202f}\x{2009}]"
-_CURRENCY = r"(?:[A-Z]{0,2}\$|\p{Sc})"
-# 12 A and 12mm have units, but 12A is a seat.
-_UNIT = rf"\d(?P<unit>(?:{_SPACE}+[\pL°]|[\p{{Ll}}°])[\pL°/²³.]{{0,9}})$"
+SPACE = r"[ \x{a0}\x{202f}\x{2009}]"
+CURRENCY = r"(?:[A-Z]{0,2}\$|\p{Sc})"
 
 
 def _pattern(decimal: str) -> str:
     group = "," if decimal == "." else "."
-    whole = rf"\d+|[1-9]\d?\d?(?:(?:[{group}'’]|{_SPACE})\d\d\d)+"
+    whole = rf"\d+|[1-9]\d?\d?(?:(?:[{group}'’]|{SPACE})\d\d\d)+"
     if decimal == ".":
         whole += r"|[1-9]\d?(?:,\d\d)+,\d\d\d"  # India's 12,34,567
     digits = rf"(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)"
-    before, after = rf"(?:{_CURRENCY}{_SPACE}*)?", rf"(?:{_SPACE}*(?:%|{_CURRENCY}))?"
+    before, after = rf"(?:{CURRENCY}{SPACE}*)?", rf"(?:{SPACE}*(?:%|{CURRENCY}))?"
     return "|".join(
         [
             rf"[-+−]?(?:{digits}[eE][-+]?\d+|(?i:inf|infinity))",
@@ -38,14 +34,7 @@ def _pattern(decimal: str) -> str:
 
 
 _NUMBER = {decimal: _pattern(decimal) for decimal in ".,"}
-
-
-@dataclass(frozen=True)
-class Marks:
-    """What the rest of the file says about a column like 1.234 or 1,234, which reads two ways."""
-
-    decimal: str | None
-    point_is_decimal: bool
+_PLAIN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
 def find_marks(columns: list[Strings], decimal: str | None, may_be_comma: bool = False) -> Marks:
@@ -70,23 +59,16 @@ def are_codes(values: Strings) -> Array:
     return matches(values, r"0\d+|\d{16,}")
 
 
-def without_unit(column: TextColumn) -> TextColumn:
-    """The column as bare numbers, if they all have the same unit or none. Otherwise, as it is."""
-    endings = pc.unique(pc.extract_regex(column.values, _UNIT).flatten()[0].drop_null())
-    units = pc.unique(pc.utf8_trim_whitespace(endings)).to_pylist() if len(endings) < 5 else []
-    if len(units) != 1:
-        return column
-    cells = pc.replace_substring_regex(column.cells, rf"(\d){_SPACE}*\Q{units[0]}\E\s*$", r"\1")
-    bare = replace(column, cells=cells)
-    if not are_numbers(bare).all() or are_codes(bare.values).any():
-        return column
-    column.notes.append(f"read without the unit {units[0]!r}.")
-    return bare
+def could_be_thousands(cells: Strings) -> bool:
+    """Whether there are points, and each could part thousands, as in 1.250."""
+    cells = cells.drop_null()
+    fit = matches(cells, r"\D*(?:\d{1,3}|[1-9]\d?\d?\.\d\d\d)\D*")
+    return bool(fit.all() and matches(cells, r".*\..*").any())
 
 
-def parse_numbers(column: TextColumn, marks: Marks) -> Floats:
+def parse_numbers(column: TextColumn) -> Floats:
     """A number for each value, NaN where it is not one."""
-    decimal = _decimal_mark(column, marks)
+    decimal = _decimal_mark(column)
     fits = matches(column.values, _NUMBER[decimal])
     values = column.values.filter(fits)
     digits = pc.replace_substring_regex(values, r"[A-Z]{0,2}\$|^[-+−]|-$", "")
@@ -108,25 +90,9 @@ def parse_numbers(column: TextColumn, marks: Marks) -> Floats:
     for note, pattern in readings.items():
         if pattern and matches(values, pattern).any():
             column.notes.append(f"{note}.")
+    if not matches(values, _PLAIN).all() or (decimal == "," and matches(values, r".*\..*").any()):
+        column.note(is_plain=False)
     return numbers
-
-
-def check_one_scale(column: TextColumn, numbers: Floats) -> None:
-    """Refuse two currencies, or percentages beside bare numbers."""
-    is_percent = matches(column.values, r".*%.*")
-    if is_percent.any() and (is_bare := ~is_percent & (numbers != 0)).any():
-        raise column.error(is_bare, "has no % sign, unlike others. Write them all alike.")
-    signs = pc.extract_regex(column.values, f"(?P<sign>{_CURRENCY})").flatten()[0]
-    found = pc.unique(signs.drop_null())
-    if len(found) > 1:
-        raise column.error(
-            np.asarray(pc.equal(signs, found[1]).fill_null(False)),
-            "is not in {sign} like the amounts above it. "
-            "Convert it, or name the column in {option.categorical}.",
-            sign=found[0],
-        )
-    if len(found):
-        column.notes.append(f"read without the currency sign {found[0].as_py()!r}.")
 
 
 def narrowed(numbers: Array) -> Array:
@@ -141,7 +107,7 @@ def _fits(column: TextColumn) -> dict[str, Array]:
     return {mark: matches(column.values, _NUMBER[mark]) for mark in column.options.decimal or ".,"}
 
 
-def _decimal_mark(column: TextColumn, marks: Marks) -> str:
+def _decimal_mark(column: TextColumn) -> str:
     if column.options.decimal:
         return column.options.decimal
     fits = _fits(column)
@@ -150,12 +116,22 @@ def _decimal_mark(column: TextColumn, marks: Marks) -> str:
         return "." if n_point > n_comma else ","
     has_comma = fits[","] & matches(column.values, r".*,.*")
     has_point = fits["."] & matches(column.values, r".*\..*")
-    if not has_comma.any() and (marks.point_is_decimal or not has_point.any()):
+    marks = column.marks
+    if marks.decimal or not (has_comma | has_point).any():
+        return marks.decimal or "."
+    if not has_comma.any() and marks.point_is_decimal and not _suggests_thousands(column):
+        column.note(guessed_point=could_be_thousands(column.values))
         return "."
-    if marks.decimal is None:
-        raise column.error(
-            has_comma | has_point,
-            "could hold a decimal mark or a thousands separator. "
-            "Set {option.decimal} to '.' or ','.",
-        )
-    return marks.decimal
+    raise column.error(
+        has_comma | has_point,
+        "could hold a decimal mark or a thousands separator. Set {option.decimal} to '.' or ','.",
+    )
+
+
+def _suggests_thousands(column: TextColumn) -> bool:
+    """Whether there is reason to doubt that the point in 1.250 is a decimal point."""
+    if column.trained:
+        return column.trained.is_whole and not column.trained.guessed_point
+    # Money has two places. And a program that writes the 0 in 1.250 would write 950.000.
+    is_uneven = all(matches(column.values, each).any() for each in (r"\d{3}", r".*\.\d\d0"))
+    return is_uneven or bool(matches(column.values, f".*{CURRENCY}.*").any())

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from id3tree.data.schema import Schema
 from id3tree.utils.checks import check_choice, check_whole
 from id3tree.utils.messages import Message
 
@@ -26,10 +27,13 @@ class Options:
     na: Sequence[str] | None = None
     keep_case: bool = False
     categorical: Sequence[str] = ()
+    numeric: Sequence[str] = ()
     day_first: bool | None = None
+    # The schema of the model that the file is for.
+    like: Schema | None = None
 
     def __post_init__(self) -> None:
-        for name in ("na", "categorical"):
+        for name in ("na", "categorical", "numeric"):
             if isinstance(getattr(self, name), str):
                 object.__setattr__(self, name, (getattr(self, name),))
         if self.separator is not None:

@@ -5,50 +5,55 @@ import re
 import zipfile
 import zlib
 from typing import Any
-
-import pandas as pd
+from xml.etree import ElementTree
 
 from id3tree.data.frame import listed
-from id3tree.reading.grid import Grid, as_text, find_layout, make_grid
-from id3tree.reading.header import Row
+from id3tree.reading.grid import Grid, grid_of_values
 from id3tree.reading.options import Options
 from id3tree.utils import limits
 from id3tree.utils.messages import Message
 
-# A sheet is loaded as a full rectangle, at about 80 bytes a cell, however few cells are filled.
-MAX_SHEET_CELLS = limits.MAX_FILE_BYTES // 80
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 _CELL_ADDRESS = re.compile(rb"""r=["']([A-Z]+)(\d+)["'](?![^<>]*/>)""")
+# calamine gives both of these as empty cells. A formula whose value is empty text has t="str".
+_ERROR_CELL = re.compile(rb"""<c [^<>]*t=["']e["']""")
+_BARE_FORMULA = re.compile(
+    rb"""<c (?![^<>]*t=["']str)[^<>]*?r=["'](\w+)["'][^<>]*>\s*<f\b(?:[^<>]*/>|[^<]*</f>)\s*"""
+    rb"(?:<v\s*/>|<v></v>)?\s*</c>"
+)
 
 
-def read_workbook(data: bytes, options: Options, notes: list[str]) -> tuple[Grid, pd.DataFrame]:
-    """The table as text, and with its cells' own values."""
+def read_workbook(data: bytes, options: Options, notes: list[str]) -> Grid:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         if data.startswith(b"PK"):
-            _check_unpacked_size(data)
+            _check_extent(data)
         # calamine can't list the merged cells of an OpenDocument sheet.
         book, merges = CalamineWorkbook.from_filelike(io.BytesIO(data)), b"oasis" not in data[:99]
         sheet = _choose_sheet(book, merges, options, notes)
+        if data.startswith(b"PK"):
+            _check_values(data, sheet.name, notes)
         values = sheet.to_python(skip_empty_area=False)
         _fill_down(values, sheet.merged_cell_ranges if merges else [], notes)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        RuntimeError,
+        KeyError,
+        ElementTree.ParseError,
+    ) as error:
         raise ValueError(f"The file can't be read as an Excel workbook: {error}.") from None
-    texts = ([as_text(value, options.decimal) for value in row] for row in values)
-    rows = [Row(number, cells) for number, cells in enumerate(texts, 1) if "".join(cells).strip()]
-    layout = find_layout(lambda: iter(rows), "row", options.header, notes)
-    grid = make_grid(layout, layout.columns(), notes)
-    body = [values[row.number - 1] for row in layout.records()][: len(grid.columns[0])]
-    native = [[_native(row[place]) for place in grid.places] for row in body]
-    return grid, pd.DataFrame(native, columns=grid.names, dtype=object)
+    return grid_of_values(values, "row", options, notes)
 
 
 def _fill_down(values: list[list[Any]], merged: list[Any], notes: list[str]) -> None:
     """A cell that is merged over several rows holds for each, but is stored in the first."""
     tall = [(top, bottom, left) for (top, left), (bottom, _) in merged if top < bottom]
     n_cells = sum(len(range(len(values))[top:bottom]) for top, bottom, _ in tall)
-    limits.check(n_cells, MAX_SHEET_CELLS, "merged cells")
+    limits.check(n_cells, limits.MAX_CELLS, "merged cells")
     for top, bottom, left in tall:
         for row in values[top + 1 : bottom + 1]:
             row[left : left + 1] = values[top][left : left + 1]
@@ -56,11 +61,26 @@ def _fill_down(values: list[list[Any]], merged: list[Any], notes: list[str]) -> 
         notes.append("Gave the value of a merged cell to each row that it spans.")
 
 
-def _native(value: Any) -> Any:
-    # Excel holds 3 as 3.0, and shows it as 3.
-    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        return int(value)
-    return None if value == "" else value
+def _check_values(data: bytes, name: str, notes: list[str]) -> None:
+    """Refuse formulas that were never worked out, and count the cells that hold errors."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            return
+        book, links = (
+            ElementTree.fromstring(archive.read(f"xl/{part}"))
+            for part in ("workbook.xml", "_rels/workbook.xml.rels")
+        )
+        sheet = next(each for each in book.iterfind(".//{*}sheet") if each.get("name") == name)
+        link = next(value for key, value in sheet.items() if key.endswith("}id"))
+        part = next(each.get("Target", "") for each in links if each.get("Id") == link)
+        xml = archive.read(part[1:] if part.startswith("/") else f"xl/{part}")
+    if b"<f" in xml and (found := _BARE_FORMULA.search(xml)):
+        raise ValueError(
+            f"Cell {found[1].decode()} of sheet {name!r} has a formula with no stored value. Open "
+            "the workbook in a spreadsheet program, and save it again."
+        )
+    if n_errors := len(_ERROR_CELL.findall(xml)):
+        notes.append(f"Read {n_errors:,} cell(s) with an error, such as #DIV/0!, as missing.")
 
 
 def _choose_sheet(book: Any, merges: bool, options: Options, notes: list[str]) -> Any:
@@ -98,13 +118,10 @@ def _choose_sheet(book: Any, merges: bool, options: Options, notes: list[str]) -
     return chosen
 
 
-def _check_unpacked_size(data: bytes) -> None:
-    """Refuse a small file that would unpack to more than memory holds."""
+def _check_extent(data: bytes) -> None:
+    """A sheet is loaded as a full rectangle, however few of its cells are filled."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = archive.infolist()
-        size = sum(part.file_size for part in parts)
-        limits.check(size, limits.MAX_FILE_BYTES, "bytes in the unpacked workbook")
-        for part in parts:
+        for part in archive.infolist():
             if "worksheets/" not in part.filename:
                 continue
             height = width = 0
@@ -114,7 +131,7 @@ def _check_unpacked_size(data: bytes) -> None:
                     height = max([height, *(int(row) for _, row in addresses)])
                     width = max([width, *map(_column_number, {name for name, _ in addresses})])
                     advice = "Delete any stray cell far from the table, or save it as CSV."
-                    limits.check(height * width, MAX_SHEET_CELLS, "cells in a sheet", advice)
+                    limits.check(height * width, limits.MAX_CELLS, "cells in a sheet", advice)
 
 
 def _column_number(letters: bytes) -> int:

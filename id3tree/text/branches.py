@@ -70,6 +70,8 @@ def _values(condition: Condition) -> list[str]:
 
 
 def _bound(condition: Condition) -> str:
+    if condition.feature.binary and (math.isfinite(condition.low) or math.isfinite(condition.high)):
+        return "= 0" if math.isfinite(condition.high) else "= 1"
     if math.isfinite(condition.high):
         return f"≤ {quantity(condition.feature, condition.high)}"
     return f"> {quantity(condition.feature, condition.low)}" if math.isfinite(condition.low) else ""

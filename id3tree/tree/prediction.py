@@ -1,10 +1,11 @@
 """A tree's answers for new rows."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 
-from id3tree.data.frame import Frame
+from id3tree.data.frame import Frame, listed
 from id3tree.data.rows import NEW, read_rows
 from id3tree.engine.route import Paths, Rows, blend, cell, count_visits, descend
 from id3tree.engine.runner import Engine
@@ -13,6 +14,8 @@ from id3tree.utils.arrays import Array, FloatGrid, Floats, Ints, Longs
 
 # Routing a row costs about as much as this many cells of growing.
 ROW_EFFORT = 8
+# A column is not lost for being empty in fewer rows than this.
+FEWEST_TO_WARN = 3
 
 
 class Prediction:
@@ -30,6 +33,24 @@ class Prediction:
         frame = X if isinstance(X, Frame) else Frame(X)
         new = np.nan if tree.new_values == NewValues.MISSING else NEW
         return cls(tree, read_rows(frame, tree.schema, tree.tested, new, n_jobs), n_jobs)
+
+    def warn_of_lost_columns(self) -> None:
+        """A column that has no known value in a whole batch was probably lost on the way here."""
+        n_rows, features, lost = self.rows.n_rows, self.tree.schema.features, []
+        for place in self.tree.tested if n_rows >= FEWEST_TO_WARN else ():
+            first, feature = cell(self.rows, 0, place), features[place]
+            if first != first or (feature.is_category and first == NEW):
+                cells = cell(self.rows, np.arange(n_rows), place)
+                is_new = (cells == NEW) & feature.is_category
+                # By chance, that many rows would all be missing less than once in a hundred.
+                is_odd = is_new.any() or feature.missing_share**n_rows < 0.01
+                lost += [feature.name] * bool(is_odd and (is_new | np.isnan(cells)).all())
+        if lost:
+            warnings.warn(
+                f"In all {n_rows:,} rows, {listed(lost)} is missing or has a value that the model "
+                "never saw. The answers do not use it. Is the column as it was in training?",
+                stacklevel=4,
+            )
 
     def probabilities(self) -> FloatGrid:
         probabilities = self.tree.probabilities.take(self.ends, axis=0)

@@ -12,12 +12,13 @@ from id3tree.data.schema import Feature, Schema
 from id3tree.engine.records import (
     BLANK_SPLIT,
     COLLAPSED,
+    HELD_OUT,
     OTHER,
     SHARED,
     Notes,
     Routes,
     Splits,
-    spans_of,
+    joined_ranges,
 )
 from id3tree.engine.route import branch_fractions
 from id3tree.tree.decision import DecisionRule
@@ -132,6 +133,11 @@ class Tree:
         return bool((self.splits["missing"] == SHARED).any())
 
     @property
+    def was_pruned_afterwards(self) -> bool:
+        """Whether it was pruned on other rows, so that its learner alone would not remake it."""
+        return bool((self.notes["outcome"] == HELD_OUT).any())
+
+    @property
     def has_class_weights(self) -> bool:
         return self.origin.options["class_weight"] is not None
 
@@ -192,6 +198,10 @@ class Tree:
         below = self.sum_below(self.errors * self.is_leaf)
         return self.cut(below >= self.errors - slack, COLLAPSED, below, self.errors)
 
+    def without_untested_values(self) -> "Tree":
+        """A copy that keeps the values of only the columns that it tests."""
+        return replace(self, schema=self.schema.keeping_values_of(self.tested))
+
     def renumbered(self) -> "Tree":
         """A copy with only the nodes that the root reaches, numbered level by level."""
         order, children = [0], self._children
@@ -199,7 +209,7 @@ class Tree:
             order += children[node]
         ids = np.array(order)
         splits = self.splits.take(ids)
-        routes = self.routes.take(spans_of(splits["first_route"], splits["n_routes"]))
+        routes = self.routes.take(joined_ranges(splits["first_route"], splits["n_routes"]))
         link(splits)
         notes, counts = self.notes.take(ids), self.counts[ids]
         return replace(self, splits=splits, routes=routes, notes=notes, counts=counts)

@@ -12,6 +12,8 @@ MAX_NODES = 10_000_000
 MAX_COUNTS = 500_000_000
 MAX_TOTAL_WEIGHT = 1e100
 MAX_FILE_BYTES = 4_000_000_000
+# Sheets, JSON and sparse ARFF become full rectangles, at about 80 bytes a cell.
+MAX_CELLS = 50_000_000
 MAX_MODEL_BYTES = 1_000_000_000
 
 

@@ -123,20 +123,30 @@ def test_counts_give_the_tree_and_the_accuracy_of_the_rows(run):
     assert run("fit last.csv --no-count --target Sex --json").json["rows"] == len(counts)
 
 
-def test_a_large_tree_is_cut_and_the_compact_one_offered(run):
+def test_a_large_tree_gives_way_to_the_compact_one_unless_id3_is_asked_for(run):
     X, y, _ = random_table(0, 400)
     X.assign(label=y).to_csv("t.csv", index=False)
-    compact = run("fit t.csv --algorithm compact --folds 3 --json").json
-    top, whole = run("fit t.csv --folds 3").out, run("fit t.csv --folds 0 --full").out
+    id3, compact = ID3Classifier().fit(X, y), CompactTreeClassifier().fit(X, y)
+    said = f"as ID3's has {id3.get_n_leaves()} leaves; --algorithm id3 gives that one.\n"
+    out = run("fit t.csv --folds 3 --save m.json").out
+    assert out.startswith(compact.to_text()) and out.endswith(said)
+    assert id3tree.load("m.json").to_text() == compact.to_text()
+    explained = run("explain t.csv")
+    assert explained.out == f"{compact.explain(X, y)}\n" and explained.err.endswith(said)
+    for options, algorithm in [
+        ("", "compact"),
+        ("--criterion gain", "id3"),
+        ("--max-depth 2", "id3"),
+    ]:
+        assert run(f"fit t.csv --folds 0 --json {options}").json["algorithm"] == algorithm
+    top, whole = (run(f"fit t.csv --algorithm id3 --folds 0 {more}").out for more in ("", "--full"))
     assert top.count("\n") < 50 < whole.count("\n")
-    assert f"{compact['leaves']} leaves and {compact['accuracy']:.1%} accuracy" in top
-    assert top.endswith("use --algorithm compact.\n")
     assert "not shown" not in whole and "Cross-validated" not in whole
 
 
 def test_a_root_with_very_many_branches_is_cut_too(run):
     write("t.csv", "town,y\n" + "".join(f"t{i % 200},{i % 2}\n" for i in range(600)))
-    assert "165 more branches" in run("fit t.csv --folds 0").out
+    assert "165 more branches" in run("fit t.csv --folds 0 --algorithm id3").out
 
 
 def test_columns_get_their_roles(run):
@@ -383,8 +393,9 @@ def test_predict_does_not_guess_a_point_after_training_on_decimal_commas(run):
     ("name", "cells", "note"),
     [
         ("Account number", range(60), "Set aside 'Account number'"),
-        ("Id", [0, *range(59)], "Check 'Id'"),
-        ("email", [f"u{i % 45}@example.org" for i in range(60)], "Check 'email'"),
+        ("Id", [0, *range(59)], "Set aside 'Id'"),
+        ("email", [f"u{i % 45}@example.org" for i in range(60)], "Set aside 'email'"),
+        ("customer_id", np.arange(60) // 5, "Check 'customer_id'"),
     ],
 )
 def test_columns_that_name_rows_are_pointed_out(run, name, cells, note):

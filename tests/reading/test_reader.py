@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from id3tree.cli.roles import ends_with_counts
 from id3tree.data.schema import Feature, Schema
-from id3tree.reading import Options, ends_with_counts, read, read_table
+from id3tree.reading import Options, read, read_table
 from id3tree.utils import limits
 
 SHARED = Path(__file__).parents[3] / "shared" / "data"
@@ -39,7 +40,7 @@ Málaga;;15;25/12/2023;TRUE
 
 def reading(content, schema=None, **options):
     data = content.encode() if isinstance(content, str) else content
-    return read(io.BytesIO(data), Options(**options), schema)
+    return read(io.BytesIO(data), Options(like=schema, **options))
 
 
 def contents(table):
@@ -224,7 +225,6 @@ def test_long_columns():
     [
         ("", {}, "empty"),
         ("a,b\n", {}, "no rows"),
-        ("a,b,a\n1,2,3\n", {}, "Duplicate column names: 'a'"),
         ("a,b\n1,2\n\n3,4,5\n6,7\n", {}, "Line 4 has 3 cell"),
         ("a,b\n1,2\n3\n6,7\n", {}, "Line 3 has 1 cell"),
         ("x\n1,5\n2,5\n", {}, "Line 2 has 2 cell.*`separator`"),
@@ -242,8 +242,8 @@ def test_long_columns():
         (b"a,b\n\xe9,2\n", {"encoding": "utf-8"}, "Line 2.*`encoding`"),
         ("a,b\n1,2\n", {"separator": ";;"}, "`separator`"),
         (b"PK\x03\x04 cut short", {}, "Excel workbook"),
-        (b"PAR1 cut short", {}, "Parquet"),
-        ("@relation r\n@attribute a {x}\n@data\ny\n", {}, "y not found.*line 4"),
+        (b"PAR1\x15\0 cut short", {}, "Parquet"),
+        ("@relation r\n@attribute a {x}\n@data\ny\n", {}, "line 4 has 'y'"),
         ("@relation r\n@attribute a {x}\n@data\n'5%'\n", {}, "line 4"),
     ],
 )

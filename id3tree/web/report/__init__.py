@@ -46,6 +46,8 @@ def report(
 ) -> Report:
     """Make the page, and save it if given a path. Without `validation`, it cross-validates."""
     tree, nodes = review.tree, Explorer(review)
+    if validation is None and not tree.was_pruned_afterwards:
+        validation = cross_validate(review.table, review.builder.learner)
     page = Report(
         _template().render(
             tree=tree,
@@ -55,7 +57,7 @@ def report(
             nodes=nodes,
             notes=[*score_key(tree, nodes.opened), *footnotes(tree)],
             training_accuracy=summary.training_accuracy(review),
-            validation=validation or cross_validate(review.table, review.builder.learner),
+            validation=validation,
             importances=summary.importances(tree),
             rules=summary.main_rules(tree),
         )

@@ -27,6 +27,8 @@ PAGE = Room(ends=600, depth=math.inf, branches=300)
 SCREEN = Room(ends=16, depth=3, branches=PAGE.branches)
 # The characters that the worksheets share. In a large tree, each works fewer columns in full.
 SHEETS_SIZE = 1_300_000
+# A column with more values than this may name people, so the page lists them only if it is tested.
+MOST_NAMED = 20
 MOST_RIVALS, MOST_CUTS = 6, 60
 
 
@@ -69,6 +71,12 @@ class Explorer:
         # A pure leaf has no columns to work through, but any other leaf may.
         worked = np.isin(self.tree.notes["outcome"][list(self.held)], (PURE, OTHER), invert=True)
         self._allowance = SHEETS_SIZE / max(int(worked.sum()), 1)
+        many = (
+            i
+            for i, each in enumerate(review.table.schema.features)
+            if len(each.values) > MOST_NAMED
+        )
+        self._private = {*many} - {*self.tree.tested}
         criterion = self.tree.origin.criterion
         # The name of the score, where that is not simply the gain, and of what a threshold gains.
         self.score = "" if criterion == Criterion() else score_name(criterion)
@@ -115,7 +123,14 @@ class Explorer:
 
     def _sheet(self, visit: Visit, found: Candidates | None) -> str:
         for leaders in (LEADERS, 2, 0):
-            sheet = node_sheet(self.review, visit, found, leaders=leaders, labels=self.labels)
+            sheet = node_sheet(
+                self.review,
+                visit,
+                found,
+                leaders=leaders,
+                labels=self.labels,
+                private=self._private,
+            )
             # HTML lets a table leave out these end tags, which are a third of its size.
             html = re.sub("</t[dhr]>", "", sheet.to_html())
             if len(html) <= self._allowance or visit.node == 0:
