@@ -9,7 +9,7 @@ import pandas as pd
 
 from id3tree.data.columns import as_codes, as_dates, as_numbers, kind_of
 from id3tree.data.frame import Column, Frame, listed
-from id3tree.data.notation import Notation
+from id3tree.data.notation import SHORT_YEARS_FROM, Notation
 from id3tree.data.schema import Feature, Schema
 from id3tree.data.table import Table
 from id3tree.engine.route import Rows
@@ -157,6 +157,15 @@ def _encode_dates(column: Column, feature: Feature) -> Floats:
             if feature.utc
             else f"Column {feature.name!r} had no time zone in training, but here it has one."
         )
+    if feature.notation and feature.notation.has_short_years:
+        first, last = (
+            np.datetime64(str(SHORT_YEARS_FROM + n), "us").astype(float) for n in (0, 100)
+        )
+        if ((dates < first) | (dates >= last)).any():
+            raise ValueError(
+                f"Column {feature.name!r} has dates outside 1950 to 2049, where the training "
+                "file's years of two digits were put. Fit again on full years."
+            )
     return dates
 
 

@@ -15,8 +15,10 @@ from id3tree.utils.messages import Message
 FEWEST_BY_NAME, FEWEST_BY_PLACE, FEWEST_BY_TEXT = 4, 6, 10
 NEARLY_ALL = 0.9
 MANY_VALUES = 20
-# So many whole numbers in a run are no measurement, wherever the run starts.
-LONG_RUN = 30
+# A run of whole numbers may have gaps from the first of these lengths, and may start anywhere from
+# the second. A shorter one could be ages or years.
+LONG_RUN, VERY_LONG_RUN = 30, 150
+STARTS = (0, 1, 101, 1001, 10001)
 
 # A week's number or an atomic number measures something. The number of one of these does not.
 _NUMBERED = (
@@ -93,8 +95,10 @@ def _labels_rows(feature: Feature, column: Array, copies: Floats) -> bool:
         return False
     low, span = float(numbers[0]), float(numbers[-1]) - float(numbers[0]) + 1
     if n_rows >= LONG_RUN:
-        return span <= 2 * n_rows  # Rows may have been left out, or held back for testing.
-    return low in (0, 1, 101, 1001) and span <= n_rows + n_rows // FEWEST_BY_TEXT
+        # Rows may have been left out, or held back for testing.
+        is_near_start = any(0 <= low - start < 10 for start in STARTS)
+        return span <= 2 * n_rows and (is_near_start or n_rows >= VERY_LONG_RUN)
+    return low in STARTS and span <= n_rows + n_rows // FEWEST_BY_TEXT
 
 
 def _has_text(feature: Feature) -> bool:

@@ -60,17 +60,6 @@ def parse_dates(column: TextColumn) -> pd.DatetimeIndex:
     has_zone = matches(values, rf".*:\d\d.*{_ZONE}")
     if has_zone.any() and (is_local := ~has_zone & dates.notna().to_numpy()).any():
         raise column.error(is_local, "has no time zone, unlike others. Write them all alike.")
-    trained, years = column.trained, dates.dt.year.to_numpy()
-    if (
-        trained
-        and trained.has_short_years
-        and (is_far := abs(years - SHORT_YEARS_FROM - 49.5) > 50).any()
-    ):
-        problem = (
-            "is outside 1950 to 2049, where the training data's years of two digits were put. "
-            "Fit again on full years."
-        )
-        raise column.error(is_far, problem)
     column.note(is_plain=bool(matches(column.values, _ISO).all()))
     return pd.DatetimeIndex(dates if has_zone.any() else dates.dt.tz_localize(None))
 

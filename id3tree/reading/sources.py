@@ -134,7 +134,7 @@ def _only_member(data: bytes) -> bytes:
         files = [
             p.filename
             for p in parts
-            if not (p.is_dir() or PurePosixPath(p.filename).name[0] == ".")
+            if not (p.is_dir() or PurePosixPath(p.filename).name[:1] in ".")
         ]
         tables = [name for name in files if not re.search(r"(?i)(^|/)(readme|licen[cs]e)", name)]
         if len(tables) != 1:
@@ -142,4 +142,7 @@ def _only_member(data: bytes) -> bytes:
                 f"The zip holds {len(files):,} files, and not one table: {listed(files)}. Unpack "
                 "it, and name one."
             )
-        return archive.read(tables[0])
+        try:
+            return archive.read(tables[0])
+        except ValueError as error:
+            raise zipfile.BadZipFile(error) from None

@@ -75,14 +75,20 @@ def _aligned(table: list[str]) -> Divider:
         for word in re.finditer(r"\S+", line):
             is_used[word.start() : word.end()] = [True] * len(word[0])
     spans = [found.span() for found in re.finditer(b"\1+", bytes(is_used))]
-    # A name of two words may stand over one column, and a value of two words under one name.
-    is_column = [
-        table[0][a:b].strip() and any(line[a:b].strip() for line in table[1:]) for a, b in spans
-    ]
+    # One space may also part two words of a name or of a value, which then make no full column.
+    filled = [[bool(line[start:stop].strip()) for line in table] for start, stop in spans]
+    is_flush_right = (
+        bool(table) and table[0].startswith(" ") and len(filled) > 1 and all(filled[0][1:])
+    )
     starts = [0]
-    for (_, end), (start, _), own in zip(spans, spans[1:], is_column[1:], strict=False):
-        if own or start - end > 1:
-            starts.append(start)
+    for i in range(1, len(spans)):
+        is_cut = (
+            (i == 1 or all(filled[i - 1]))
+            if is_flush_right
+            else (filled[i][0] and any(filled[i][1:]))
+        )
+        if is_cut or spans[i][0] - spans[i - 1][1] > 1:
+            starts.append(spans[i][0])
     # Lines of equal words line up by chance. A table that is aligned on purpose is padded.
     is_padded = any("  " in line for line in table)
     cuts = list(map(slice, starts, [*starts[1:], None])) if is_padded else [slice(None)]

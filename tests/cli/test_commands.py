@@ -2,13 +2,11 @@
 
 import csv
 import io
-import json
 import os
 import re
 import sqlite3
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,39 +15,11 @@ from tables import OUTSIDE, needs_outside_data, random_table
 
 import id3tree
 from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier, datasets
-from id3tree.cli import main, spreadsheet
+from id3tree.cli import spreadsheet
 from id3tree.learners import ID3
 
 TENNIS = pd.concat(datasets.load_play_tennis(), axis=1)
 TITANIC = pd.concat(datasets.load_titanic(), axis=1)
-
-
-class Result(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out, parse_constant=pytest.fail)
-
-    @property
-    def rows(self):
-        return list(csv.reader(io.StringIO(self.out, newline="")))
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    """Run a command in a folder that holds tennis.csv, and check that it succeeds or fails."""
-    monkeypatch.chdir(tmp_path)
-    TENNIS.to_csv("tennis.csv", index=False)
-
-    def run(line, fails=False):
-        result = Result(main(line.split()), *capsys.readouterr())
-        assert bool(result.status) == fails, result.err
-        return result
-
-    return run
 
 
 def write(name, text):
@@ -412,3 +382,31 @@ def test_a_remark_beside_the_table_is_not_the_target(run):
 def test_whole_numbers_beside_a_gap_are_written_whole():
     table = pd.DataFrame({"order": [12345678901, None], "y": ["a", "b"]}, dtype=object)
     assert spreadsheet.to_csv(table) == "order,y\n12345678901,a\n,b\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "target"),
+    [
+        ("class,road,wind", "class"),
+        ("Class,Sex,Saved", "Saved"),
+        ("class,sex,survived", "survived"),
+    ],
+)
+def test_a_first_column_named_class_is_the_target(run, header, target):
+    write("t.csv", f"{header}\na,b,c\nd,e,f\n")
+    assert run("gain t.csv --json").json["target"] == target
+
+
+@pytest.mark.parametrize("name", ["Frecuencia", "n", "Personas"])
+def test_counts_under_other_names(run, name):
+    TITANIC.value_counts().rename(name).reset_index().to_csv("t.csv", index=False)
+    if name == "Personas":
+        assert "name it in --count" in run("gain t.csv", fails=True).err
+    else:
+        assert run("gain t.csv --json").json["rows"] == 2201
+
+
+def test_a_file_that_declares_roles(run):
+    write("t.tab", "y\tx\tnote\tw\nd\tc\ts\tc\nclass\t\tmeta\tweight\na\t1\tp\t2\nb\t2\tq\t1.5\n")
+    found = run("gain t.tab --json").json
+    assert (found["target"], found["rows"], len(found["ranking"])) == ("y", 3.5, 1)
