@@ -1,5 +1,7 @@
 """Text as categories, with the spellings of one value brought together."""
 
+from collections import Counter
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -111,7 +113,9 @@ def _note_spellings(column: TextColumn, values: Strings) -> None:
     pairs = zip(
         *(each.filter(differs).to_pylist() for each in (column.untrimmed, values)), strict=True
     )
-    odd = [(a, b) for a, b in pairs if spelling_key(a, keep_case) != spelling_key(b, keep_case)]
+    key, found = partial(spelling_key, keep_case=keep_case), list(pairs)
+    uses = Counter(map(key, pc.unique(values).to_pylist() if found else ()))
+    odd = [(text, value) for text, value in found if key(text) != key(value) or uses[key(value)] > 1]
     column.note(keep_case=keep_case, spellings=tuple(odd))
 
 

@@ -1,5 +1,6 @@
 """Tells a file's format from its content, and has that format's module find the table."""
 
+import re
 from dataclasses import replace
 from itertools import islice
 
@@ -19,6 +20,8 @@ from id3tree.reading.spaced import Divider, find_spacing, spaced_rows, words
 from id3tree.reading.workbook import WORKBOOK_STARTS, read_workbook
 from id3tree.utils.messages import Message
 
+_FENCED = re.compile(rb"```\w*(?=\r?\n)")
+
 
 def find_table(source: Source, options: Options, notes: list[str]) -> Grid:
     data = read_bytes(source)
@@ -27,6 +30,9 @@ def find_table(source: Source, options: Options, notes: list[str]) -> Grid:
     if data.startswith(WORKBOOK_STARTS):
         return read_workbook(data, options, notes)
     text = decode(data, options.encoding, notes)
+    if fenced := _FENCED.match(text):
+        # The fence's line end stays, to keep the lines' numbers.
+        text = text[fenced.end() :].rstrip().removesuffix(b"```")
     if ARFF_START.match(text):
         return read_arff(text.decode(), notes)
     if JSON_START.match(text) and not options.separator:

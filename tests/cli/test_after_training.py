@@ -159,6 +159,12 @@ def test_one_rule_for_spellings(trained, expected, run, capsys):
     assert answers(capsys, "predict m.json new.csv")[0] == expected[0]
 
 
+def test_a_trimmed_spelling_is_remembered_where_case_is_kept(run):
+    Path("t.csv").write_text('x,y\nRed,a\nRED,b\nRED,b\n" Red",a\n')
+    run("fit t.csv --categorical x --save m.json")
+    assert id3tree.load("m.json").predict([{"x": " Red"}]).tolist() == ["a"]
+
+
 def test_a_version_1_model_still_matches_text_exactly():
     model = id3tree.load(Path(__file__).parents[1] / "export" / "models" / "id3-v1.json")
     assert model.apply([{"outlook": "SUNNY", "humidity": "high", "windy": True}]).tolist() == [0]
@@ -266,6 +272,16 @@ def test_a_column_that_is_not_tested_gives_no_value_away(run):
     assert json.loads(Path("m.json").read_text())["features"][0]["values"] == []
     with pytest.raises(ValueError, match="not the data"):
         model.explain(X.assign(email=X["email"][::-1].to_numpy()), y)
+
+
+def test_a_report_does_not_spell_out_the_rows_of_a_small_node():
+    X = pd.DataFrame({"age": range(1000, 1200, 2), "ward": ["north"] * 98 + ["east", "west"]})
+    y = np.array([0] * 97 + [1, 0, 1])
+    model = ID3Classifier().fit(X, y)
+    small = model.root_.children[1].id
+    page = model.report(X, y).html.partition(f'id="panel-{small}"')[2].partition("</script>")[0]
+    assert "Ranking" in page and "Split on" not in page and "<svg" not in page
+    assert "Split on" in str(model.explain(X, y, small))
 
 
 def test_a_pruned_trees_report_has_its_own_accuracy():

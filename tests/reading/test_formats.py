@@ -53,6 +53,7 @@ FORMS = {
     "as a database prints": "+--+--+--+\n"
     + OUTER_BARS.replace("| --- | ---: | :-: |", "+--+--+--+")
     + "+--+--+--+\n",
+    "csv in a fence": f"```csv\n{CSV.decode()}```\n",
     "spaces": SPACES,
     "spaces under a title": "My trips in May 2024\n\n" + SPACES,
     "spaces with quotes": SPACES.replace("clear", '"clear"'),

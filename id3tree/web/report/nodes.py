@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,8 @@ SCREEN = Room(ends=16, depth=3, branches=PAGE.branches)
 SHEETS_SIZE = 1_300_000
 # A column with more values than this may name people, so the page lists them only if it is tested.
 MOST_NAMED = 20
+# The working at a node of few rows would spell those rows out. Only a textbook's table gets it.
+FEW_ROWS, TEXTBOOK_ROWS = 10, 50
 MOST_RIVALS, MOST_CUTS = 6, 60
 
 
@@ -108,10 +110,19 @@ class Explorer:
             return Panel(node, self._sheet(visit, None), [])
         found, split = self.review.candidates(visit), tree.splits[node]
         panel = Panel(node, self._sheet(visit, found), self._rivals(found, split["feature"]))
+        if self._is_few(node):
+            return panel
         chart = profile(found, split["feature"], split["threshold"], MOST_CUTS)
         if isinstance(chart, Mosaic):
             return panel._replace(bands=bands(chart))
         return panel._replace(bars=bars(chart, tree.feature(node)))
+
+    def _is_few(self, node: int) -> bool:
+        rows = self.tree.sizes / self.tree.decision.unit
+        return bool(rows[node] < FEW_ROWS and rows[0] > TEXTBOOK_ROWS)
+
+    def _private_at(self, node: int) -> Collection[int]:
+        return range(len(self.tree.schema.features)) if self._is_few(node) else self._private
 
     def _rivals(self, found: Candidates, chosen: int) -> list[Rival]:
         scores, names = found.splits, self.tree.schema.names
@@ -129,7 +140,7 @@ class Explorer:
                 found,
                 leaders=leaders,
                 labels=self.labels,
-                private=self._private,
+                private=self._private_at(visit.node),
             )
             # HTML lets a table leave out these end tags, which are a third of its size.
             html = re.sub("</t[dhr]>", "", sheet.to_html())
