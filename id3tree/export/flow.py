@@ -1,8 +1,9 @@
 """A tree as a program sees it: the part that the SQL and the Python exports share."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,6 +48,17 @@ class Flow:
         yield (arms := self._arms[node])
         while arms[-1].goes_on:
             yield (arms := self._arms[arms[-1].node])
+
+    def nesting(self, node: int = 0) -> int:
+        """How many runs lie one inside another, from the one that starts here."""
+        inner = (arm.node for arms in self.run(node) for arm in arms[:-1] if arm.goes_on)
+        return 1 + max(map(self.nesting, inner), default=0)
+
+    @cached_property
+    def tells_gaps_from_new_values(self) -> set[Hashable]:
+        """The names of the categories in which a missing value and a new one can part ways."""
+        conditions = (arm.condition for arms in self._arms.values() for arm in arms)
+        return {c.feature.name for c in conditions if c.feature.is_category and c.missing != c.rest}
 
 
 def shared_rows(arms: list[Arm]) -> Condition:

@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from id3tree.data.schema import Feature
+from id3tree.data.spelling import SHORTEST_WORD, spelling_key
 from id3tree.engine.records import SHARED, TIE
 from id3tree.export.flow import Arm, Flow, portable, shared_rows
 from id3tree.text.words import as_date, counted
@@ -44,6 +45,14 @@ def _date(row, name):
     moment = datetime.datetime.fromisoformat(str(value))
     return moment.replace(tzinfo=None) - (moment.utcoffset() or datetime.timedelta())
 ''',
+    "moment": """
+def _moment(row, name, zoned):
+    value = _cell(row, name)
+    if value is not None and zoned != bool(datetime.datetime.fromisoformat(str(value)).tzinfo):
+        had, has = ("a", "none") if zoned else ("no", "one")
+        raise ValueError(f"Column {name!r} had {had} time zone in training, but here it has {has}.")
+    return _date(row, name)
+""",
     "category": """
 def _category(row, name, text):
     value = _cell(row, name)
@@ -57,6 +66,16 @@ def _spelling(row, name):
     value = _cell(row, name)
     return None if value is None else str(value)
 """,
+    "known": f'''
+def _known(value, exact, loose, keep_case=False):
+    """The training value that this spells. Spaces around it and the case of a word don't count."""
+    if not isinstance(value, str):
+        return value
+    text = value.strip(" ")
+    is_word = len(text) >= {SHORTEST_WORD} or text.lower() == "no"
+    key = text.lower() if is_word and not keep_case else text
+    return exact.get(value, loose.get(key, value))
+''',
 }
 _TAKEN = re.compile(r"row|float|datetime|decimal|scores|best|max|range|len|(part|column)_\d+")
 
@@ -74,6 +93,7 @@ class _Writer:
         self.labels = [self._literal(label) for label in tree.schema.labels]
         self.variables: dict[Any, str] = {}
         self.values: dict[Any, list[str]] = {}
+        self.constants: list[str] = []
         self._taken: set[str] = set()
         self.reads = [self._read(tree.schema.features[place], place) for place in tree.tested]
 
@@ -82,6 +102,7 @@ class _Writer:
         leaves = counted(tree.n_leaves, "leaf", "leaves")
         title = f'"""{tree.origin.title} decision tree, {leaves}. Made by id3tree."""'
         head = [title, "\n".join(f"import {name}" for name in sorted(self.imports))]
+        head.append("\n".join(self.constants))
         body = self._branches(0) if self.reads else [self._answer(0)]
         purpose = "The class of a row, given as a dict. None or NaN is a missing value."
         functions = [self._function("predict(row: dict)", purpose, *body)]
@@ -187,7 +208,32 @@ class _Writer:
         self.helpers |= {"cell", reader}
         if reader == "date":
             self.imports.add("datetime")
-        return f"{variable} = _{reader}(row, {self._name(feature.name)}{more})"
+            if feature.notation:
+                self.helpers.add(reader := "moment")
+                more = f", zoned={feature.utc}"
+        cell = f"_{reader}(row, {self._name(feature.name)}{more})"
+        return f"{variable} = {self._respelt(cell, feature, variable)}"
+
+    def _respelt(self, cell: str, feature: Feature, variable: str) -> str:
+        """The cell as the value that `Feature.code_of` would take it for."""
+        if feature.notation is None or not any(isinstance(v, str) for v in feature.values):
+            return cell
+        keep_case = feature.notation.keep_case
+        # A spelling that its key leads to anyway needs no entry of its own.
+        exact = {
+            text: code
+            for text, code in feature.exact_codes.items()
+            if isinstance(text, str)
+            and feature.loose_codes.get(spelling_key(text, keep_case)) != code
+        }
+        values, name = self.values[feature.name], f"_{variable.upper()}_SPELLINGS"
+        tables = (
+            ", ".join(f"{self._literal(text)}: {values[code]}" for text, code in each.items())
+            for each in (exact, feature.loose_codes)
+        )
+        self.constants.append(f"{name} = {{{next(tables)}}}, {{{next(tables)}}}")
+        self.helpers.add("known")
+        return f"_known({cell}, *{name}{', keep_case=True' * keep_case})"
 
     def _name(self, name: Any) -> str:
         if isinstance(name, tuple):

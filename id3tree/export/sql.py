@@ -1,36 +1,33 @@
 """A tree as one SQL expression."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from id3tree.engine.records import SHARED
-from id3tree.export.dialect import Phrases, double
+from id3tree.export.dialect import Phrases, any_of, double, nested
 from id3tree.export.flow import Arm, Flow, shared_rows
+from id3tree.export.sql_columns import sql_column
+from id3tree.export.sql_comment import leading_comment
+from id3tree.tree.conditions import Condition
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import Floats
 
-# Engines limit a function's arguments, and parse a + b + c + … into a tree of limited depth.
-LONGEST_LIST = 50
-
 
 def to_sql(tree: Tree, dialect: str = "sqlite") -> str:
-    """An expression that gives each row's class.
+    """An expression that gives each row's class, or NULL for a row with a cell that it cannot read.
 
     >>> from id3tree import ID3Classifier, datasets
-    >>> print(ID3Classifier(max_depth=1).fit(*datasets.load_titanic()).to_sql("postgres"))
+    >>> print(ID3Classifier(max_depth=1).fit(*datasets.load_titanic()).to_sql())
     CASE
-      WHEN "Sex" = 'Female' THEN 'Yes'
-      WHEN "Sex" = 'Male' THEN 'No'
+      WHEN LOWER(TRIM(`Sex`)) = 'female' THEN 'Yes'
+      WHEN LOWER(TRIM(`Sex`)) = 'male' THEN 'No'
       ELSE 'No'
     END
     """
     writer = _Writer(tree, dialect)
     if tree.is_leaf[0]:
         return writer.answer(0)
-    if not tree.shares_rows:
-        return writer.case(0)
-    # The CASE gives NULL for a row that must be divided, and only such rows go on to be scored.
-    return f"COALESCE(\n  {writer.case(0, '  ')},\n  {writer.vote()}\n)"
+    return writer.comment + writer.expression()
 
 
 class _Step(NamedTuple):
@@ -42,33 +39,58 @@ class _Step(NamedTuple):
 
 class _Writer:
     def __init__(self, tree: Tree, dialect: str) -> None:
-        self.tree, self.flow, self.say = tree, Flow(tree), Phrases(tree, dialect)
+        self.tree, self.flow, self.say = tree, Flow(tree), Phrases(dialect)
+        self.say.check_names(tree)
+        tested = [tree.schema.features[place] for place in tree.tested]
+        self.columns = {each.name: sql_column(each, tree.schema, self.say) for each in tested}
+        self.labels = self.say.literals(tree.schema.labels, compared=False)
+        self.comment = leading_comment(tested, tree.schema)
+
+    def expression(self) -> str:
+        guards = self.guards()
+        if not self.tree.shares_rows:
+            self._check_nesting(around=0)
+            return self.case(0, first=guards)
+        self._check_nesting(around=1 + bool(guards))
+        # The CASE gives NULL for a row that must be divided, and only such rows go on to be scored.
+        either = f"COALESCE(\n  {self.case(0, '  ')},\n  {self.vote()}\n)"
+        return "\n  ".join(["CASE", *guards, f"ELSE {either} END"]) if guards else either
+
+    def guards(self) -> list[str]:
+        """The WHENs that leave a row without an answer, sooner than give it a wrong one."""
+        apart = self.flow.tells_gaps_from_new_values
+        tests = (column.unreadable(name not in apart) for name, column in self.columns.items())
+        return [f"WHEN {any_of(some)} THEN NULL" for some in tests if some]
+
+    def test(self, condition: Condition) -> str:
+        return self.columns[condition.feature.name].test(condition)
 
     def answer(self, node: int) -> str:
-        return "NULL" if node == SHARED else self.say.labels[self.tree.answers[node]]
+        return "NULL" if node == SHARED else self.labels[self.tree.answers[node]]
 
-    def case(self, node: int, margin: str = "") -> str:
+    def case(self, node: int, margin: str = "", first: Sequence[str] = ()) -> str:
         """The class of a row that takes one path from this node."""
-        lines, inner = ["CASE"], margin + "  "
+        inner = margin + "  "
+        lines = ["CASE", *(inner + when for when in first)]
         for arms in self.flow.run(node):
             for arm in arms[:-1]:
                 then = self.case(arm.node, inner) if arm.goes_on else self.answer(arm.node)
-                lines.append(f"{inner}WHEN {self.say.test(arm.condition)} THEN {then}")
+                lines.append(f"{inner}WHEN {self.test(arm.condition)} THEN {then}")
         return "\n".join([*lines, f"{inner}ELSE {self.answer(arms[-1].node)}", f"{margin}END"])
 
     def vote(self) -> str:
         """The class with the highest probability, for a row that is divided among branches."""
-        shares, labels = self.tree.probabilities, self.say.labels
+        shares, labels = self.tree.probabilities, self.labels
         ties = [double(tie) for tie in self.tree.decision.tie_breaks]
         if len(labels) == 2:
             lead = self.score(shares[:, 1] - shares[:, 0])
             return f"CASE WHEN {lead} > {ties[1]} THEN {labels[1]} ELSE {labels[0]} END"
         scores = [f"{self.score(share)} - {tie}" for share, tie in zip(shares.T, ties, strict=True)]
-        if self.say.is_duckdb:
+        if self.say.name == "duckdb":
             # It would work out the subject of the CASE below again for each WHEN.
             listed = ",\n    ".join(scores)
             return f"[{', '.join(labels)}][LIST_GRADE_UP([\n    {listed}\n  ], 'DESC')[1]]"
-        best = _nested(scores, lambda some: f"{self.say.greatest}({', '.join(some)})")
+        best = nested(scores, lambda some: f"{self.say.db.greatest}({', '.join(some)})")
         whens = (f"WHEN {s} THEN {label}" for s, label in zip(scores[:-1], labels, strict=False))
         return "\n    ".join([f"CASE {best}", *whens, f"ELSE {labels[-1]}\n  END"])
 
@@ -92,17 +114,25 @@ class _Writer:
 
         return below(0)
 
+    def _check_nesting(self, around: int) -> None:
+        most = self.say.db.most_nested_cases
+        if most and (depth := around + self.flow.nesting()) > most:
+            raise ValueError(
+                f"{self.say.name} allows {most} nested CASEs, and this tree needs {depth}. "
+                "Fit a smaller tree."
+            )
+
     def _ends(self, arms: list[Arm], values: Floats) -> str:
         """What a row scores in the parts of it that end at this test."""
         ends = [arm for arm in arms if not arm.goes_on and arm.node != SHARED]
         cases = [(arm.condition, values[arm.node]) for arm in ends]
         cases.append((shared_rows(arms), sum(arm.fraction * values[arm.node] for arm in ends)))
-        whens = [f"WHEN {self.say.test(c)} THEN {double(value)}" for c, value in cases if value]
+        whens = [f"WHEN {self.test(c)} THEN {double(value)}" for c, value in cases if value]
         return f"CASE {' '.join(whens)} ELSE 0e0 END" if whens else ""
 
     def _part(self, arm: Arm, arms: list[Arm]) -> str:
         """How much of a row takes this arm."""
-        whole, shared = self.say.test(arm.condition), self.say.test(shared_rows(arms))
+        whole, shared = self.test(arm.condition), self.test(shared_rows(arms))
         return f"CASE WHEN {whole} THEN 1e0 WHEN {shared} THEN {double(arm.fraction)} ELSE 0e0 END"
 
 
@@ -112,17 +142,9 @@ def _terms(steps: list[_Step]) -> list[str]:
         return [term for term in steps[0].terms if term]
     first, second = steps[: len(steps) // 2], steps[len(steps) // 2 :]
     parts = [step.passed_on for step in first]
-    reaching = _nested(parts, lambda some: f"({' * '.join(some)})")
+    reaching = nested(parts, lambda some: f"({' * '.join(some)})")
     return [*_terms(first), f"{reaching} * {_sum(_terms(second))}"]
 
 
 def _sum(terms: list[str]) -> str:
-    return _nested(terms or ["0e0"], lambda some: "({})".format("\n      + ".join(some)))
-
-
-def _nested(items: list[str], combine: Callable[[list[str]], str]) -> str:
-    """Combine any number of items, a short list at a time."""
-    while len(items) > 1:
-        groups = (items[i : i + LONGEST_LIST] for i in range(0, len(items), LONGEST_LIST))
-        items = [combine(group) if len(group) > 1 else group[0] for group in groups]
-    return items[0]
+    return nested(terms or ["0e0"], lambda some: "({})".format("\n      + ".join(some)))
