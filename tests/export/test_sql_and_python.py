@@ -1,86 +1,30 @@
-"""SQL and Python give `predict`'s answer on every row. The SQL runs in SQLite and DuckDB."""
+"""SQL and Python give `predict`'s answer on every row."""
 
 import ast
 import datetime as dt
 import sqlite3
 import sys
-from contextlib import closing
 from decimal import Decimal
 
 import duckdb
 import numpy as np
 import pandas as pd
 import pytest
-import sqlglot
+from sql_engines import (
+    HOSTILE,
+    as_function,
+    assert_agree,
+    each_learner,
+    in_duckdb,
+    in_python,
+    in_sqlite,
+    only,
+    three_learners,
+)
 from tables import OUTSIDE, needs_outside_data, nodes_of, random_table
 
 import id3tree
-from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier, datasets
-from id3tree.export.dialect import DIALECTS
-
-LEARNERS = {
-    "id3": ID3Classifier(),
-    "id3-pooled": ID3Classifier(min_samples_leaf=6, class_weight="balanced"),
-    "id3-fractional": ID3Classifier(missing="fractional", max_depth=5),
-    "c45": C45Classifier(),
-    "c45-unpruned": C45Classifier(pruning=False),
-    "compact": CompactTreeClassifier(),
-    "compact-fractional": CompactTreeClassifier(missing="fractional"),
-}
-each_learner = pytest.mark.parametrize("model", LEARNERS.values(), ids=LEARNERS)
-three_learners = pytest.mark.parametrize(
-    "learner", [ID3Classifier, C45Classifier, CompactTreeClassifier]
-)
-
-HOSTILE = [
-    "it's",
-    'say "hi"',
-    "'); DROP TABLE t; --",
-    "back\\",
-    "two\nlines",
-    "a`b]",
-    "{0} %s $x ?",
-    "日本語",
-    '"""\nraise SystemExit',
-    "/* </script>",
-]
-
-
-def in_sqlite(model, X):
-    def stored(cell):
-        return None if pd.isna(cell) else str(cell) if isinstance(cell, dt.date) else cell
-
-    names = ", ".join('"{}"'.format(str(name).replace('"', '""')) for name in X)
-    with closing(sqlite3.connect(":memory:")) as db:
-        # The limits of older versions.
-        db.setlimit(sqlite3.SQLITE_LIMIT_EXPR_DEPTH, 1000)
-        db.setlimit(sqlite3.SQLITE_LIMIT_FUNCTION_ARG, 100)
-        db.execute(f"CREATE TABLE t ({names})")
-        rows = [list(map(stored, row)) for row in X.astype(object).to_numpy()]
-        db.executemany(f"INSERT INTO t VALUES ({', '.join('?' * X.shape[1])})", rows)
-        return [answer for (answer,) in db.execute(f"SELECT {model.to_sql()} FROM t")]
-
-
-def in_duckdb(model, X):
-    duckdb.register("t", X)
-    query = f"SELECT {model.to_sql('duckdb')} FROM t"
-    return [answer for (answer,) in duckdb.execute(query).fetchall()]
-
-
-def as_function(model):
-    namespace = {}
-    exec(model.to_python(), namespace)
-    return namespace["predict"]
-
-
-def in_python(model, X):
-    return list(map(as_function(model), X.to_dict("records")))
-
-
-def assert_agree(model, X, engines=(in_sqlite, in_duckdb, in_python)):
-    expected = model.predict(X).tolist()
-    for engine in engines:
-        assert engine(model, X) == expected, engine.__name__
+from id3tree import C45Classifier, ID3Classifier, datasets
 
 
 def awkward_rows(model, X, seed=0):
@@ -103,6 +47,18 @@ def test_random_trees(model, seed):
     X, y, weights = random_table(seed, 90)
     model.fit(X, y, weights if seed % 2 else None)
     assert_agree(model, awkward_rows(model, X, seed))
+
+
+@only("postgres", "mariadb")
+@each_learner
+@pytest.mark.parametrize("seed", range(6))
+def test_random_trees_in_servers(server, model, seed):
+    X, y, weights = random_table(seed, 90)
+    model.fit(X, y, weights if seed % 2 else None)
+    rows = awkward_rows(model, X, seed)
+    if server.dialect == "mariadb":
+        rows = rows.replace({np.inf: 1e308, -np.inf: -1e308})
+    assert_agree(model, rows, [server])
 
 
 @needs_outside_data
@@ -265,28 +221,6 @@ def test_sqlite_reports_an_absent_column():
     X, y = datasets.load_titanic()
     with pytest.raises(sqlite3.OperationalError, match="no such column: Sex"):
         in_sqlite(ID3Classifier().fit(X, y), X.drop(columns="Sex"))
-
-
-def test_names_that_an_engine_cannot_tell_apart_are_refused():
-    model = ID3Classifier().fit(pd.DataFrame({"a": [0, 0], "A": [0, 1]}), [0, 1])
-    assert '"A"' in model.to_sql("postgres")
-    with pytest.raises(ValueError, match="Rename the column 'A': duckdb"):
-        model.to_sql("duckdb")
-
-
-def test_an_unknown_dialect_gets_the_list():
-    with pytest.raises(ValueError, match=r"`dialect` must be one of .*'postgres'.*got 'postgre'"):
-        ID3Classifier().fit([[0]], [0]).to_sql("postgre")
-
-
-def test_every_dialect_parses_and_keeps_the_text():
-    X = pd.DataFrame({'it\'s \\ a `["name"]`': HOSTILE * 4, "n": np.arange(40) // 20})
-    model = ID3Classifier(missing="fractional").fit(X, np.arange(40) % 10 % 3)
-    for dialect in DIALECTS:
-        parsed = sqlglot.parse_one(f"SELECT {model.to_sql(dialect)}", dialect)
-        assert {c.name for c in parsed.find_all(sqlglot.exp.Column)} == {X.columns[0]}, dialect
-        texts = parsed.find_all(sqlglot.exp.Literal, sqlglot.exp.National)
-        assert {text.name for text in texts} >= set(HOSTILE), dialect
 
 
 @three_learners
