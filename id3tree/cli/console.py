@@ -19,6 +19,10 @@ _IN_ASCII |= {"→": "->", "≤": "<=", "≥": ">=", "…": "...", "Σ": "sum", 
 # The flags that are not simply an option's Python name with dashes.
 _FLAGS = {
     "categorical_features": "--categorical",
+    "class_weight": "--balanced",
+    "costs": "--cost",
+    "min_samples_leaf": "--min-leaf",
+    "monotonic_cst": "--increasing or --decreasing",
     "day_first": "--day-first or --month-first",
     "max_leaf_nodes": "--max-leaves",
     "sample_weight": "--count",

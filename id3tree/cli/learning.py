@@ -7,7 +7,7 @@ from id3tree.cli.options import Algorithm, ColumnOptions, FileOptions, LearnerOp
 from id3tree.cli.training import describe, load_data, make_table
 from id3tree.data.table import Table
 from id3tree.learners import ID3, LEARNERS, Compact, Learner
-from id3tree.text.words import series
+from id3tree.text.words import literal, series
 from id3tree.tree.structure import Tree
 from id3tree.utils.messages import Message
 
@@ -32,10 +32,12 @@ class Learned(NamedTuple):
 def learn(
     data: str, options: LearnerOptions, columns: ColumnOptions, layout: FileOptions
 ) -> Learned:
-    """Auto is ID3, unless its tree is too large to read and the compact learner has the options."""
-    settings, is_auto = _settings(options, columns), options.algorithm == Algorithm.auto
-    learner = _make_learner(ID3 if is_auto else LEARNERS[options.algorithm], settings)
-    training = load_data(data, columns, layout)
+    """Auto is ID3, unless that lacks an option, or makes too large a tree."""
+    training, is_auto = load_data(data, columns, layout), options.algorithm == Algorithm.auto
+    settings = _settings(options, columns, training.y.unique().tolist())
+    default = ID3 if settings.keys() <= {*ID3.option_names()} else Compact
+    learner = _make_learner(default if is_auto else LEARNERS[options.algorithm], settings)
+    is_auto = is_auto and default is ID3
     describe(table := make_table(training, columns, learner))
     with console.progress("Learning"):
         tree = learner.fit(table)
@@ -46,15 +48,52 @@ def learn(
         return Learned(learner.fit(table), table, learner, tree.n_leaves)
 
 
-def _settings(options: LearnerOptions, columns: ColumnOptions) -> dict[str, Any]:
+def _settings(
+    options: LearnerOptions, columns: ColumnOptions, classes: list[Any]
+) -> dict[str, Any]:
     """The learner's options that were given."""
+    rising, falling = options.increasing or [], options.decreasing or []
+    if both := {*rising} & {*falling}:
+        raise ValueError(f"{both.pop()!r} is in both --increasing and --decreasing.")
     settings = {
+        "min_samples_leaf": options.min_leaf,
+        "positive": None if options.positive is None else class_named(options.positive, classes),
+        "costs": _costs(options.cost, classes) if options.cost else None,
+        "class_weight": "balanced" if options.balanced else None,
+        "objective": options.objective and str(options.objective),
+        "monotonic_cst": dict.fromkeys(rising, 1) | dict.fromkeys(falling, -1) or None,
         "max_depth": options.max_depth,
         "max_leaf_nodes": options.max_leaves,
         "criterion": options.criterion and str(options.criterion),
         "identifiers": "keep" if columns.keep_identifiers else None,
     }
     return {name: value for name, value in settings.items() if value is not None}
+
+
+def class_named(text: str, classes: list[Any]) -> Any:
+    """The class that is printed so, in any case if that is clear. The learner names any fault."""
+    for spell in (str, str.casefold):
+        if len(found := [label for label in classes if spell(literal(label)) == spell(text)]) == 1:
+            return found[0]
+    return text
+
+
+def _costs(given: list[str], classes: list[Any]) -> dict[Any, Any]:
+    by_class, by_pair = {}, {}
+    for each in given:
+        name, _, cost = each.rpartition("=")
+        truth, _, answer = (class_named(part, classes) for part in name.partition(":"))
+        if not name or not cost.replace(".", "", 1).isdecimal():
+            raise ValueError(f"--cost takes CLASS=NUMBER, such as bad=5; got {each!r}.")
+        if class_named(name, classes) not in classes and {truth, answer} <= {*classes}:
+            by_pair[truth, answer] = float(cost)
+        else:
+            by_class[class_named(name, classes)] = float(cost)
+    if not by_pair or not by_class.keys() <= {*classes}:
+        return by_class
+    return {
+        t: {a: by_pair.get((t, a), by_class.get(t, 1) * (a != t)) for a in classes} for t in classes
+    }
 
 
 def _make_learner(kind: type[Learner], settings: dict[str, Any]) -> Learner:

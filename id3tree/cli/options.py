@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from typer import Option
 
 Algorithm = StrEnum("Algorithm", "auto id3 c45 compact")
+Objective = StrEnum("Objective", "auto accuracy log_loss")
 Criterion = StrEnum("Criterion", "gain gain_ratio gini")
 
 
@@ -58,6 +59,26 @@ class LearnerOptions:
     max_depth: Annotated[int | None, option("N", "At most this many tests in a row.", min=0)] = None
     criterion: Annotated[
         Criterion | None, Option(help="What ID3 ranks columns by. By default, gain.")
+    ] = None
+    min_leaf: Annotated[int | None, option("N", "At least this many rows in a leaf.", min=1)] = None
+    positive: Annotated[str | None, option("CLASS", "The class of interest, whose rate leads.")] = (
+        None
+    )
+    cost: Annotated[
+        list[str] | None,
+        option(
+            "CLASS=N", "The cost of missing a class, or TRUE:ANSWER=N for one error. Repeatable."
+        ),
+    ] = None
+    balanced: Annotated[bool, switch("--balanced", "Weigh the classes equally.")] = False
+    objective: Annotated[Objective | None, Option(help="What the compact tree is sized for.")] = (
+        None
+    )
+    increasing: Annotated[
+        list[str] | None, option("NAME", "The rate never falls as this rises. Repeatable.")
+    ] = None
+    decreasing: Annotated[
+        list[str] | None, option("NAME", "The rate never rises with this. Repeatable.")
     ] = None
 
 

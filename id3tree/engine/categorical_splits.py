@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3tree.engine.constraints import fills_branch, is_admissible
+from id3tree.engine.constraints import Needs, fills_branch, is_admissible
 from id3tree.engine.criteria import Scratch, new_scratch, score_split
 from id3tree.engine.grouping import group_in_two
 from id3tree.engine.presort import copy_row, order_of
@@ -14,6 +14,10 @@ from id3tree.utils.arrays import FloatGrid, Floats, Ints, Record
 from id3tree.utils.jit import allocating_helper, helper
 
 FEW_VALUES = 64
+# Among more than MANY_VALUES at a node, those with under THIN_ROWS are grouped as one value. Each
+# is
+# too rare to judge alone, and together they are the best guide to a value that is new.
+MANY_VALUES, THIN_ROWS = 10, 5
 
 
 class Tally(NamedTuple):
@@ -21,6 +25,7 @@ class Tally(NamedTuple):
 
     values: Ints
     branches: Ints
+    slots: Ints  # each value's row once the thin ones are put together, or -1 for those
     by_value: FloatGrid
     by_branch: FloatGrid
     unknown: Floats
@@ -34,6 +39,7 @@ def new_tally(columns: Columns, most_samples: int, n_classes: int) -> Tally:
         most_values = max(most_values, columns.info[feature]["n_values"])
     size = min(most_values, max(most_samples, FEW_VALUES)) + 4
     return Tally(
+        np.empty(size, np.int32),
         np.empty(size, np.int32),
         np.empty(size, np.int32),
         np.empty((size, n_classes)),
@@ -78,15 +84,23 @@ def best_category_split(
         return n_values
 
     table, branches = tally.by_value[:n_values], tally.branches[:n_values]
+    needs = Needs(splitter.constraints.min_size, int(column["direction"]))
     if splitter.two_groups:
         n_branches, ordered = 2, column["kind"] == ORDERED
         with_missing = has_missing and not splitter.fractional
-        candidate["n_tried"] = group_in_two(table, ordered, with_missing, splitter, branches)
+        thin = THIN_ROWS * splitter.unit if n_values > MANY_VALUES and not ordered else 0.0
+        n_rows, candidate["n_thin"] = _gather_thin(table, thin, with_missing, tally)
+        if n_rows < 2:
+            return n_values
+        candidate["bits"] = group_in_two(
+            tally.by_branch[:n_rows], ordered, with_missing, needs, splitter, branches
+        )
+        _spread_groups(branches, tally.slots, n_rows)
     else:
         n_branches = _branch_per_value(table, splitter, branches)
     by_branch = tally.by_branch[:n_branches]
     _add_up(table, branches, by_branch)
-    if is_admissible(by_branch, splitter.constraints.min_size, splitter):
+    if is_admissible(by_branch, needs, splitter):
         candidate["n_routes"] = (
             missing if splitter.two_groups and column["kind"] == ORDERED else n_values
         )
@@ -136,6 +150,36 @@ def _count_sparsely(codes: Ints, rows: Ints, labels: Ints, weights: Floats, tall
             n_values += 1
         tally.by_value[n_values - 1, labels[i]] += weights[i]
     return n_values
+
+
+@helper
+def _gather_thin(
+    table: FloatGrid, thin: float, with_missing: bool, tally: Tally
+) -> tuple[int, int]:
+    """Copy the table to `by_branch`, with the thin values added up in a last row.
+
+    Returns the rows, and how many values are thin.
+    """
+    n_rows, out = 0, tally.by_branch
+    for value in range(len(table)):
+        is_missing = with_missing and value == len(table) - 1
+        tally.slots[value] = -1
+        if is_missing or thin == 0 or total(table[value]) >= thin * (1 - 1e-9):
+            copy_row(table[value], out, n_rows)
+            tally.slots[value], n_rows = n_rows, n_rows + 1
+    for label in range(table.shape[1] if n_rows < len(table) else 0):
+        out[n_rows, label] = 0.0
+        for value in range(len(table)):
+            out[n_rows, label] += table[value, label] * (tally.slots[value] < 0)
+    return min(n_rows + 1, len(table)), len(table) - n_rows
+
+
+@helper
+def _spread_groups(branches: Ints, slots: Ints, n_rows: int) -> None:
+    """From each row's group to each value's, in place: no value's row is after the value."""
+    of_thin = branches[n_rows - 1]
+    for value in range(len(branches) - 1, -1, -1):
+        branches[value] = of_thin if slots[value] < 0 else branches[slots[value]]
 
 
 @helper

@@ -69,6 +69,7 @@ def set_split(tree: Nodes, node: int, feature: int, candidate: Record) -> None:
     split["n_routes"], span["n_branches"] = candidate["n_routes"], candidate["n_branches"]
     span["n_shared"], span["cut"] = candidate["n_shared"], candidate["cut"]
     note["outcome"], note["gain"], note["score"] = CHOSEN, candidate["gain"], candidate["score"]
+    note["n_thin"] = candidate["n_thin"]
 
 
 @helper

@@ -1,6 +1,7 @@
 """Says which nodes may be split, which splits are admissible, and which columns may be chosen."""
 
 import math
+from typing import NamedTuple
 
 from id3tree.engine.criteria import weighted_size
 from id3tree.engine.records import NO_TEST, PURE, TOO_DEEP, TOO_FEW
@@ -11,6 +12,14 @@ from id3tree.utils.jit import helper
 
 # C4.5 lets a gain fall this far short of the average.
 AVERAGE_SLACK = 1e-3
+
+
+class Needs(NamedTuple):
+    """What is asked of one column's splits at one node."""
+
+    min_size: float
+    # 1 if the second class's share must not fall from branch 0 to branch 1, -1 if it must not rise.
+    direction: int
 
 
 @helper
@@ -27,11 +36,14 @@ def stopping_reason(counts: Floats, depth: int, splitter: Splitter) -> int:
 
 
 @helper
-def is_admissible(table: FloatGrid, min_size: float, splitter: Splitter) -> bool:
+def is_admissible(table: FloatGrid, needs: Needs, splitter: Splitter) -> bool:
     """Whether a split with these counts, branch by class, may be made. Every search asks this."""
     n_large = 0
     for branch in range(len(table)):
-        n_large += int(fills_branch(table[branch], min_size, splitter))
+        n_large += int(fills_branch(table[branch], needs.min_size, splitter))
+    if needs.direction:
+        rise = table[1, 1] * table[0, 0] - table[0, 1] * table[1, 0]
+        return n_large >= 2 and needs.direction * rise >= 0
     return n_large >= 2
 
 

@@ -1,6 +1,5 @@
 """Scores a split from its table of counts, branch by class, with the formulas in impurity.py."""
 
-from math import log2
 from typing import NamedTuple
 
 import numpy as np
@@ -54,11 +53,14 @@ def score_split(
     n_unknown = weighted_size(unknown, splitter.class_weight) if splitter.fractional else 0.0
     known = n_known / (n_known + n_unknown)
     candidate["gain"] = _zero_if_tiny(known * information_gain(counts, branches))
-    if criterion.penalised and candidate["n_tried"] > 1:
-        size = total(unknown)
-        for branch in range(n_branches):
-            size += total(table[branch])
-        candidate["penalty"] = splitter.unit * log2(candidate["n_tried"]) / size
+    if criterion.penalised and candidate["bits"] > 0:
+        # Unequal class weights leave fewer rows' worth of evidence (Kish's effective sample size).
+        squares = 0.0
+        for label in range(len(counts)):
+            weight = splitter.class_weight[label]
+            squares += (counts[label] + unknown[label] * weight) * weight
+        candidate["n_effective"] = (n_known + n_unknown) ** 2 / squares / splitter.unit
+        candidate["penalty"] = candidate["bits"] / candidate["n_effective"]
     net_gain = candidate["gain"] - candidate["penalty"]
     if criterion.ratio or splitter.score_all:
         for branch in range(n_branches):

@@ -71,7 +71,8 @@ def find_splits(
             span, candidate = tree.spans[nodes[i]], candidates[feature, i]
             if column["kind"] == NUMBER:
                 entries = samples.entries[column["slot"], span["start"] : span["stop"]]
-                best_threshold(entries, samples, splitter, leaders[i, -1], scan, candidate)
+                direction, to_beat = int(column["direction"]), leaders[i, -1]
+                best_threshold(entries, samples, splitter, direction, to_beat, scan, candidate)
             elif column["kind"] != UNUSED:
                 codes = columns.codes[column["slot"]]
                 best_category_split(column, codes, span, samples, splitter, tally, candidate)

@@ -4,9 +4,11 @@ Each way of searching is a list of moves. All the values start in one group, a m
 across to the other, and the best moment along the way is kept.
 """
 
+import math
+
 import numpy as np
 
-from id3tree.engine.constraints import is_admissible
+from id3tree.engine.constraints import Needs, is_admissible
 from id3tree.engine.criteria import weighted_size
 from id3tree.engine.presort import order_of
 from id3tree.engine.running_impurity import size_times_impurity
@@ -20,15 +22,20 @@ LEADING_CLASSES = 8
 
 @allocating_helper
 def group_in_two(
-    table: FloatGrid, ordered: bool, has_missing: bool, splitter: Splitter, groups: Ints
+    table: FloatGrid,
+    ordered: bool,
+    has_missing: bool,
+    needs: Needs,
+    splitter: Splitter,
+    groups: Ints,
 ) -> float:
-    """Put 0 or 1 in `groups` for each row of the table. Returns how many groupings there are."""
+    """Put 0 or 1 in `groups` for each row of the table. Returns log₂ of the groupings there are."""
     n_values, n_classes = table.shape
     for value in range(n_values):
         groups[value] = 0
     if n_values == 2:
         groups[1] = 1
-        return 1.0
+        return 0.0
 
     # Negated, so that the largest class sorts first.
     minus_totals, n_present = np.zeros(n_classes), 0
@@ -44,10 +51,10 @@ def group_in_two(
         for shift in range(1 + int(has_missing)):
             for i in range(n_values):
                 moves[i] = (i - shift) % n_values
-            best = _try_moves(moves, table, splitter, best, groups)
-        return n_values - 1.0
+            best = _try_moves(moves, table, needs, splitter, best, groups)
+        return math.log2(n_values - 1)
     if n_present > 2 and n_values <= TRY_ALL_UP_TO:
-        best = _try_moves(_every_grouping(n_values), table, splitter, best, groups)
+        best = _try_moves(_every_grouping(n_values), table, needs, splitter, best, groups)
     else:
         # With two classes, the best grouping is a cut in the values ordered by one class's share
         # (Breiman and others, 1984). With more, each leading class's order is a good guess.
@@ -58,8 +65,8 @@ def group_in_two(
             for value in range(n_values):
                 size = weighted_size(table[value], splitter.class_weight)
                 shares[value] = table[value, label] / size if size > 0 else 0.0
-            best = _try_moves(order_of(shares), table, splitter, best, groups)
-    return 2.0 ** min(n_values - 1, 1000) - 1
+            best = _try_moves(order_of(shares), table, needs, splitter, best, groups)
+    return math.log2(2.0 ** (n_values - 1) - 1) if n_values < 50 else n_values - 1.0
 
 
 @allocating_helper
@@ -76,17 +83,17 @@ def _every_grouping(n_values: int) -> Longs:
 
 @allocating_helper
 def _try_moves(
-    moves: Longs, table: FloatGrid, splitter: Splitter, best: float, groups: Ints
+    moves: Longs, table: FloatGrid, needs: Needs, splitter: Splitter, best: float, groups: Ints
 ) -> float:
     """Make the moves, and record in `groups` any grouping whose remainder is under `best`."""
     n_values, n_classes = table.shape
-    sides, where = np.zeros((2, n_classes)), np.zeros(n_values, np.int64)
+    sides, where = np.zeros((2, n_classes)), np.ones(n_values, np.int64)
     measure, class_weight = splitter.criterion.impurity, splitter.class_weight
     for value in range(n_values):
         for label in range(n_classes):
-            sides[0, label] += table[value, label]
+            sides[1, label] += table[value, label]
 
-    tie, n_moves = splitter.tie * weighted_size(sides[0], class_weight), 0
+    tie, n_moves = splitter.tie * weighted_size(sides[1], class_weight), 0
     for step in range(len(moves)):
         value = moves[step]
         for label in range(n_classes):
@@ -95,7 +102,7 @@ def _try_moves(
         where[value] ^= 1
         after = size_times_impurity(measure, sides[0], class_weight)
         after += size_times_impurity(measure, sides[1], class_weight)
-        if after < best - tie and is_admissible(sides, splitter.constraints.min_size, splitter):
+        if after < best - tie and is_admissible(sides, needs, splitter):
             best, n_moves = after, step + 1
 
     if n_moves > 0:

@@ -137,13 +137,16 @@ def _route_values(
     if splitter.two_groups:
         split["other"] = _heavier(tally.by_branch)
     for i in range(n_values):
-        if is_pooled(tally.by_value[i], splitter):
+        if splitter.two_groups and tally.slots[i] < 0:
+            split["other"] = tally.branches[i]
+        elif is_pooled(tally.by_value[i], splitter):
             pooled = True
         elif tally.values[i] == column["n_values"]:
             missing = tally.branches[i]
         else:
             routes[n_routes]["value"] = tally.values[i]
             routes[n_routes]["branch"] = tally.branches[i]
+            routes[n_routes]["size"] = min(total(tally.by_value[i]), 1e38)
             n_routes += 1
 
     if splitter.two_groups and column["kind"] == ORDERED:
@@ -157,7 +160,7 @@ def _route_values(
         between = split["other"] if first_high < column["n_values"] else 0
         n_routes = column["n_values"]
         for value in range(n_routes):
-            routes[value]["value"] = value
+            routes[value]["value"], routes[value]["size"] = value, 0
             routes[value]["branch"] = (
                 0 if value <= last_low else 1 if value >= first_high else between
             )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3tree.engine.constraints import is_admissible, is_large_enough, min_side
+from id3tree.engine.constraints import Needs, is_admissible, is_large_enough, min_side
 from id3tree.engine.criteria import Scratch, new_scratch, score_split, weighted_size
 from id3tree.engine.presort import add_counts, copy_row, count_known, label_of, rank_of, weight_of
 from id3tree.engine.records import STOP
@@ -46,6 +46,7 @@ def best_threshold(
     entries: Longs,
     samples: Samples,
     splitter: Splitter,
+    direction: int,
     to_beat: float,
     scan: Scan,
     candidate: Record,
@@ -61,6 +62,7 @@ def best_threshold(
         min_side(total(counts[TOTAL]), splitter),
         weighted_size(counts[TOTAL], splitter.class_weight),
     )
+    needs = Needs(least, direction)
     tie, ceiling = splitter.tie * size, math.inf
     if to_beat > CLEARLY:
         before = size_times_impurity(ENTROPY, counts[TOTAL], splitter.class_weight)
@@ -75,9 +77,9 @@ def best_threshold(
         if first > last:
             continue
         if splitter.criterion.penalised:
-            candidate["n_tried"] = max(candidate["n_tried"], _count_cuts(ordered, first, last))
+            candidate["bits"] = max(candidate["bits"], log2(_count_cuts(ordered, first, last)))
         remainder, cut = _best_cut(
-            ordered, first, last, step, side == 0, least, samples, splitter, scan, ceiling, tie
+            ordered, first, last, step, side == 0, needs, samples, splitter, scan, ceiling, tie
         )
         if cut > 0 and _beats(remainder, cut, best, best_cut, tie):
             best, best_cut, best_side = remainder, cut, side
@@ -178,7 +180,7 @@ def _best_cut(
     last: int,
     step: int,
     missing_left: bool,
-    least: float,
+    needs: Needs,
     samples: Samples,
     splitter: Splitter,
     scan: Scan,
@@ -210,7 +212,7 @@ def _best_cut(
             _start_block(scan.counts, block, missing_left)
             start, stop = block * step, min(block * step + step, last)
             remainder, cut = _scan_block(
-                entries[start : stop + 1], start, first, least, samples, splitter, scan, best, tie
+                entries[start : stop + 1], start, first, needs, samples, splitter, scan, best, tie
             )
             if cut > 0 and _beats(remainder, cut, best, best_cut, tie):
                 best, best_cut = remainder, cut
@@ -253,7 +255,7 @@ def _scan_block(
     entries: Longs,
     start: int,
     first: int,
-    least: float,
+    needs: Needs,
     samples: Samples,
     splitter: Splitter,
     scan: Scan,
@@ -288,10 +290,12 @@ def _scan_block(
         remainder = from_terms(measure, left, left_terms) + from_terms(
             measure, size - left, right_terms
         )
-        if len(scan.curve):
-            scan.curve[cut] = min(scan.curve[cut], remainder)
-        if remainder < best - tie:
-            _fill_right(counts)
-            if is_admissible(counts[:2], least, splitter):
+        if remainder >= best - tie and len(scan.curve) == 0:
+            continue
+        _fill_right(counts)
+        if is_admissible(counts[:2], needs, splitter):
+            if len(scan.curve):
+                scan.curve[cut] = min(scan.curve[cut], remainder)
+            if remainder < best - tie:
                 best, best_cut = remainder, cut
     return best, best_cut

@@ -30,7 +30,11 @@ SPLIT = record_type(
     threshold=np.float64,  # NaN for a category; infinity to ask "known or missing?"
 )
 
-ROUTE = record_type(value=np.int32, branch=np.int32)
+ROUTE = record_type(
+    value=np.int32,
+    branch=np.int32,
+    size=np.float32,  # the training rows that took it, by which labels put values in order
+)
 
 NOTE = record_type(
     outcome=np.int32,
@@ -38,6 +42,7 @@ NOTE = record_type(
     rival=np.int32,  # the best of the other columns, or -1
     removed=np.int32,  # the column whose test pruning took away here, or -1
     removed_leaves=np.int32,
+    n_thin=np.int32,  # how many thin values travel together, and take new values with them
     gain=np.float64,
     score=np.float64,  # what the learner ranked the columns by
     rival_gain=np.float64,
@@ -87,7 +92,7 @@ OUTCOMES = (
 ) = range(len(OUTCOMES))
 
 BLANK_SPLIT = np.array((LEAF, 0, 0, STOP, STOP, 0, 0, np.nan), SPLIT)
-BLANK_NOTE = np.array((PURE, 0, -1, -1, 0, 0, 0, 0, 0, 0, 0), NOTE)
+BLANK_NOTE = np.array((PURE, 0, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0), NOTE)
 
 
 def joined_ranges(starts: Array, lengths: Array) -> Array:

@@ -17,6 +17,7 @@ COLUMN = record_type(
     slot=np.int32,  # its row in `Samples.entries` or in `Columns.codes`
     n_values=np.int32,  # for a category; this is also the code of a missing value
     has_missing=np.bool_,
+    direction=np.int32,  # 1 or -1 if the second class must rise or fall with it, or else 0
 )
 
 # The best split that one column offers one node.
@@ -26,7 +27,9 @@ CANDIDATE = record_type(
     n_shared=np.int32,  # samples that would go down every branch
     cut=np.int32,  # for a number: how many known samples lie below the threshold
     missing=np.int32,  # and the branch that missing values join, or STOP if there are none
-    n_tried=np.float64,  # how many splits this is the best of, where that is penalised
+    n_thin=np.int32,  # for a category: how many thin values travel together
+    bits=np.float64,  # log₂ of how many splits this is the best of, where that is penalised
+    n_effective=np.float64,  # the rows that the penalty is spread over
     gain=np.float64,
     split_info=np.float64,
     penalty=np.float64,

@@ -118,6 +118,12 @@ class TreeClassifier(TreeViews, ClassifierMixin, TableEstimator):
         return self._tree.n_leaves
 
     @property
+    def positive_(self) -> Any:
+        """The class of interest: `positive`, or a rare class that the learner found, or None."""
+        place = self._tree.decision.positive
+        return None if place is None else self._tree.schema.labels[place]
+
+    @property
     def feature_importances_(self) -> Array:
         """Each column's part of all the information that the tree gains."""
         return self._tree.importances.copy()

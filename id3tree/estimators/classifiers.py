@@ -27,6 +27,11 @@ class ID3Classifier(TreeClassifier):
         The same, as a part of the whole table's weight. This one does count class weights.
     min_gain : float
         The least gain, in bits, that a split must have.
+    positive : a class, optional
+        The class of interest, whose rate the views lead with.
+    costs : dict or DataFrame, optional
+        The cost of missing each class (1 if not given), or a table of true class by answer. A leaf
+        gives the answer of least expected cost. Probabilities stay the true ones.
     class_weight : dict or "balanced", optional
         Changes gains and answers, but not minimum sizes or the counts shown.
     categorical_features : names, positions, a mask or "all", optional
@@ -53,6 +58,8 @@ class ID3Classifier(TreeClassifier):
     min_samples_leaf: float | None = None
     min_weight_fraction_leaf: float = 0.0
     min_gain: float = 0.0
+    positive: Any = None
+    costs: Any = None
     class_weight: Any = None
     categorical_features: Any = None
     identifiers: str = "auto"
@@ -70,7 +77,7 @@ class C45Classifier(TreeClassifier):
     min_cases : number
         A test needs two branches with this many rows.
     pruning : bool
-    max_depth, class_weight, categorical_features, identifiers, n_jobs
+    max_depth, positive, costs, class_weight, categorical_features, identifiers, n_jobs
         As for `ID3Classifier`.
 
     Examples
@@ -86,6 +93,8 @@ class C45Classifier(TreeClassifier):
     min_cases: float = 2
     pruning: bool = True
     max_depth: int | None = None
+    positive: Any = None
+    costs: Any = None
     class_weight: Any = None
     categorical_features: Any = None
     identifiers: str = "auto"
@@ -94,16 +103,22 @@ class C45Classifier(TreeClassifier):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class CompactTreeClassifier(TreeClassifier):
-    """The smallest tree that predicts well. It groups values, and chooses its own size.
+    """A small tree that predicts well. It groups values, and chooses its own size.
 
     Parameters
     ----------
     max_leaf_nodes : int, optional
         A budget: the best tree that it finds with at most this many leaves.
+    min_samples_leaf : number, optional
+        No leaf holds fewer rows.
     objective : "auto", "accuracy" or "log_loss"
-        What the size is chosen for. "auto" is accuracy, unless that would leave a bare leaf on a
-        rare class. `objective_` says which was used.
-    missing, max_depth, class_weight, categorical_features, identifiers, n_jobs
+        What the size is chosen for. "auto" is cost under `costs`, log loss under `positive`, and
+        otherwise accuracy, unless that would leave a bare leaf on a rare class. `objective_` says
+        which was used.
+    monotonic_cst : dict by column, or one sign for each column, optional
+        For two classes. With 1, the probability of `positive`, or else of the second class, never
+        falls as the column rises, whatever the rest of the row. With -1 it never rises.
+    missing, max_depth, positive, costs, class_weight, categorical_features, identifiers, n_jobs
         As for `ID3Classifier`.
 
     Examples
@@ -116,9 +131,13 @@ class CompactTreeClassifier(TreeClassifier):
     _learner = Compact
 
     max_leaf_nodes: int | None = None
+    min_samples_leaf: float | None = None
     objective: str = "auto"
+    monotonic_cst: Any = None
     missing: str = "branch"
     max_depth: int | None = None
+    positive: Any = None
+    costs: Any = None
     class_weight: Any = None
     categorical_features: Any = None
     identifiers: str = "auto"
@@ -126,7 +145,7 @@ class CompactTreeClassifier(TreeClassifier):
 
     @property
     def objective_(self) -> str:
-        """What the size was chosen for: "accuracy" or "log_loss"."""
+        """What the size was chosen for: "accuracy", "cost" or "log_loss"."""
         sizing = self._tree.origin.sizing
         return sizing.objective if sizing else "accuracy"
 

@@ -86,7 +86,17 @@ def _adjustments(tree: Tree) -> Iterator[str]:
     """Why the probabilities are not simply the shares of those rows."""
     if tree.has_class_weights:
         yield "The probabilities count each row by its class's weight."
-    if tree.decision.smoothing:
+    if tree.decision.costs is not None:
+        yield "The answer is the one of least expected cost."
+    if tree.decision.directions:
+        yield "Leaves whose probabilities would break a monotonic constraint are pooled."
+    if tree.decision.shrinkage:
+        yield (
+            "Each node's probabilities include "
+            f"{counted(tree.decision.shrinkage, 'imaginary row')} "
+            "with its parent's, so that few rows never make a certainty."
+        )
+    elif tree.decision.smoothing:
         yield (
             "The probabilities include one imaginary row, spread over the classes, so that few "
             "rows never make a certainty."
@@ -135,4 +145,6 @@ def _remark(tree: Tree, node: int, taken: list[int], frame: Frame, prediction: P
         return f"{cause}, so the row gets that node's own answer."
     if given is None and feature.has_missing:
         return f"{cause}, so the row takes the branch that the tree has for missing values."
+    if tree.notes["n_thin"][node]:
+        return f"{cause}, so the row goes with the rarest values."
     return f"{cause}, so the row takes the branch with more training rows."

@@ -9,6 +9,11 @@ from id3tree.learners.candidates import Candidates
 from id3tree.text.words import class_name, count, counted, number, score_name, series, tied_classes
 from id3tree.tree.origin import Sizing
 
+_PER_ROW = {
+    "accuracy": "{:.1%} errors",
+    "cost": "a cost of {:.3f} a row",
+    "log_loss": "{:.3f} bits a row",
+}
 _PLAIN_REASONS = {
     records.PURE: "This is a leaf, because its rows are all of one class.",
     records.TOO_FEW: (
@@ -80,7 +85,7 @@ def _why_gain_lost(work: Working, found: Candidates, loser: int, winner: int) ->
     if work.gini:
         return f"By gain alone {name} would win ({gains}), but this tree goes by Gini."
     if work.criterion.by_gain or net_gain(lost) <= net_gain(won):
-        return f"By gain alone {name} would win ({gains}), but it pays a higher charge."
+        return f"By gain alone {name} would win ({gains}), but it has a higher penalty."
     return (
         f"By gain alone {name} would win ({gains}), but it divides the rows more finely, and the "
         f"ratio divides by that split information ({work.figure(lost['split_info'])} against "
@@ -126,7 +131,7 @@ def _why_leaf(work: Working, node: int) -> Iterator[str]:
         case records.TOO_DEEP:
             yield f"This is a leaf, because it is at max_depth, {learner['max_depth']}."
         case records.LOW_GAIN if work.criterion.penalised:
-            yield "This is a leaf, because no column qualifies with a gain above its charge."
+            yield "This is a leaf, because no column qualifies with a gain above its penalty."
         case records.LOW_GAIN:
             yield (
                 f"This is a leaf, because no column gains min_gain, {number(learner['min_gain'])}."
@@ -139,12 +144,16 @@ def _why_leaf(work: Working, node: int) -> Iterator[str]:
             )
         case records.NO_GAIN_BELOW:
             yield "None of its splits gained anything, so this is a leaf."
+        case records.COLLAPSED | records.PRUNED | records.HELD_OUT if (
+            tree.decision.costs is not None
+        ):
+            yield f"Pruning put its cost at {before}, and this leaf's at {after}."
         case records.COLLAPSED:
             yield f"It made {before} training errors, which is no fewer than this leaf's {after}."
         case records.PRUNED:
             rows, wrong = (
                 counted(tree.sizes[node] / tree.decision.unit, "row"),
-                count(tree.errors[node]),
+                count(tree.losses[node]),
             )
             yield (
                 f"At confidence {number(learner['confidence'])}, C4.5 expects {after} errors from "
@@ -169,7 +178,7 @@ def _why_sized(work: Working, node: int) -> Iterator[str]:
         yield "So it saved nothing."
     elif each <= alpha + 1e-9:
         saved, needed = work.figure(each), work.figure(alpha)
-        yield f"That saves {saved} for each added leaf, and a leaf's price is {needed}."
+        yield f"That saves {saved} for each added leaf, and a leaf must save {needed}."
     else:
         yield "The leaves that the tree may have save more elsewhere."
 
@@ -195,15 +204,15 @@ def _sizing(work: Working, sizing: Sizing) -> Iterator[str]:
             "A class is so rare that the most accurate tree is a bare leaf, so the size was "
             "chosen by log loss."
         )
-    yield f"A leaf is kept only if it saves more than its price, {_loss(work, sizing.alpha)}."
+    yield f"A leaf is kept only if it saves more than alpha, {_loss(work, sizing.alpha)}."
     chosen, bare, least = (
-        f"{loss:.1%} errors" if sizing.objective == "accuracy" else f"{loss:.3f} bits a row"
+        _PER_ROW[sizing.objective].format(loss)
         for loss in (sizing.held_out, sizing.held_out_bare, sizing.held_out_least)
     )
     if work.tree.sizes[0] > work.tree.decision.unit:
         yield (
-            "The price was chosen to balance fit against size. In cross-validation it gave "
-            f"{chosen}; a bare leaf gave {bare}, and no price gave under {least}."
+            "Alpha was chosen to balance fit against size. In cross-validation it gave "
+            f"{chosen}; a bare leaf gave {bare}, and no alpha gave under {least}."
         )
 
 
@@ -211,4 +220,6 @@ def _loss(work: Working, loss: float) -> str:
     sizing = work.tree.origin.sizing
     if sizing and sizing.objective == "log_loss":
         return f"{count(loss)} bits of log loss"
+    if work.tree.decision.costs is not None:
+        return f"an expected cost of {count(loss)}"
     return counted(loss, "expected error")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from id3tree.engine.categorical_splits import THIN_ROWS
 from id3tree.engine.constraints import net_gain
 from id3tree.explain.review import Review
 from id3tree.impurity import GINI, entropy, impurity, remainder
@@ -53,20 +54,32 @@ class Working:
             pass  # It has only one threshold.
         elif not stump.feature(0).is_category:
             self._thresholds(found, feature, stump)
-        elif split["n_tried"] > 1 and stump.feature(0).ordered:
+        elif split["bits"] > 0 and stump.feature(0).ordered:
             self.page.say("Its values have an order, which is cut where that gains most.")
-        elif split["n_tried"] > 1:
+        elif split["bits"] > 0:
             self.page.say("Its values are gathered into the two groups that gain most.")
+        if split["n_thin"]:
+            thin = counted(split["n_thin"], "value")
+            self.page.say(
+                f"Those with under {THIN_ROWS} rows, {thin}, go together, and so do new values."
+            )
         table = review.known_counts(visit, stump)
         branches = self._gain(stump, 0, table, split["score" if self.gini else "gain"])
         if split["penalty"]:
-            tried, rows = split["n_tried"], count(stump.sizes[0] / stump.decision.unit)
-            choices = "thresholds" if not stump.feature(0).is_category else "groupings"
-            shown = count(tried) if tried < 1e12 else f"{tried:.3g}"
+            bits, size = split["bits"], split["n_effective"]
+            rows = count(size) if abs(size - round(size, 2)) < 1e-9 else self.figure(size)
+            tried = count(2**bits) if bits < 40 else f"2^{bits:.0f}"
             self.page.say(
-                f"The best of {shown} {choices} gains something by luck alone, so it is charged."
+                f"The best of {tried} groupings gains something by luck alone, so it has a penalty."
+                if stump.feature(0).is_category
+                else f"The best of {tried} thresholds gains something by luck alone, so it has a "
+                "penalty.",
+                f"Under the class weights, the rows are worth {rows} equal ones."
+                if stump.has_class_weights
+                else "",
             )
-            self.page.formula("charge", f"log₂({shown}) / {rows}", self.figure(split["penalty"]))
+            logarithm = f"log₂({tried})" if bits < 40 else count(bits)
+            self.page.formula("penalty", f"{logarithm} / {rows}", self.figure(split["penalty"]))
             difference = f"{self.figure(split['gain'])} − {self.figure(split['penalty'])}"
             self.page.formula("net gain", difference, self.figure(net_gain(split)))
         if self.criterion.ratio:

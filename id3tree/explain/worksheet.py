@@ -105,7 +105,7 @@ def _rank(work: Working, found: Candidates, ranking: list[int], node: int) -> No
     page.heading("Ranking")
     figures = {"Gain": splits["gain"]}
     if splits["penalty"].any() or (criterion.penalised and criterion.by_gain):
-        figures |= {"Charge": splits["penalty"], "Net gain": net_gain(splits)}
+        figures |= {"Penalty": splits["penalty"], "Net gain": net_gain(splits)}
     if criterion.ratio:
         figures["Split information"] = splits["split_info"]
     if not criterion.by_gain:
@@ -138,7 +138,10 @@ def _rank(work: Working, found: Candidates, ranking: list[int], node: int) -> No
     if unable := sorted(set(found.builder.usable) - set(ranking)):
         names = series([work.name(f) for f in unable], most=8)
         page.say(
-            f"Cannot split these rows (one value here, or too few rows for two branches): {names}."
+            f"Cannot split these rows within the constraints: {names}."
+            if tree.decision.directions
+            else f"Cannot split these rows (one value here, or too few rows for two branches): "
+            f"{names}."
             if constraints.min_size or constraints.min_weighted_size
             else f"Cannot split these rows (only one value here): {names}."
         )
@@ -153,7 +156,7 @@ def _explain_filter(work: Working, found: Candidates) -> None:
         return
     work.page.say(
         "A lopsided split can have a high ratio and little gain.",
-        "So C4.5 considers only the columns whose gain, after any charge, is at least the average "
+        "So C4.5 considers only the columns whose gain, after any penalty, is at least the average "
         f"less {AVERAGE_SLACK}.",
         "Numbers with no net gain, and categories with very many values, stay out of the average."
         if len(averaged) < np.count_nonzero(found.splits["n_branches"])

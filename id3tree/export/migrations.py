@@ -17,6 +17,7 @@ def from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         learner, ""
     )
     notes["score"], notes["rival_score"] = notes["merit"], notes["rival_merit"]
+    notes["n_thin"] = [0] * len(notes["outcome"])
     if learner == "compact":
         notes["outcome"] = [
             "leaf_limit" if each == "max_leaf_nodes" else each for each in notes["outcome"]
@@ -25,11 +26,16 @@ def from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         "settings": {name: settings[name] for name in names.split()},
         "smoothing": 1 if learner == "compact" else 0,
         "new_values": {"c45": "missing", "compact": "heavier"}.get(learner, "stop"),
+        "shrinkage": 0,
+        "costs": None,
+        "positive": None,
+        "directions": [],
         "positions": [],
         "features": [
             each | {"binary": False, "missing_share": 0.5 * each["has_missing"], "notation": None}
             for each in old["features"]
         ],
+        "routes": old["routes"] | {"size": [0] * len(old["routes"]["value"])},
         "notes": notes,
         "sizing": sizing and sizing | {"alpha": sizing["price"]},
     }

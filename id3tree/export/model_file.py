@@ -3,11 +3,12 @@
 import json
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from id3tree.data.notation import FileLayout, Notation
 from id3tree.data.schema import Feature, Schema
@@ -43,8 +44,8 @@ _NOTATION = (
     *("has_short_years", "century", "keep_case", "spellings"),
 )
 _SPLITS = ("feature", "n_children", "missing", "other", "n_routes", "threshold")
-_ROUTES = ("value", "branch")
-_NOTES = ("outcome", "rank", "gain", "score", "rival", "rival_gain", "rival_score")
+_ROUTES = ("value", "branch", "size")
+_NOTES = ("outcome", "rank", "n_thin", "gain", "score", "rival", "rival_gain", "rival_score")
 _NOTES_OF_PRUNING = ("removed", "removed_leaves", "loss_before", "loss_after")
 _SIZING = ("objective", "alpha", "rare_class", "held_out", "held_out_bare", "held_out_least")
 
@@ -91,10 +92,14 @@ def _document(tree: Tree) -> dict[str, Any]:
         tree.schema.classes.dtype,
     )
     settings = {"learner": origin.learner, **origin.options}
-    choice = settings["categorical_features"]
-    if np.iterable(choice) and not isinstance(choice, str | tuple):
-        settings["categorical_features"] = list(choice)
-    outcomes = [OUTCOMES[outcome] for outcome in tree.notes["outcome"]]
+    for name in ("categorical_features", "monotonic_cst"):
+        if np.iterable(choice := settings.get(name)) and not isinstance(
+            choice, str | tuple | Mapping
+        ):
+            settings[name] = list(choice)
+    if isinstance(settings["costs"], pd.DataFrame):
+        settings["costs"] = settings["costs"].to_dict("index")
+    decision, outcomes = tree.decision, [OUTCOMES[outcome] for outcome in tree.notes["outcome"]]
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -102,9 +107,13 @@ def _document(tree: Tree) -> dict[str, Any]:
         "target": schema.target,
         "classes": to_json(schema.labels),
         "class_dtype": "T" if dtype.kind == "T" else dtype.str[1:],
-        "class_weight": tree.decision.class_weight.tolist(),
-        "unit": float(tree.decision.unit),
-        "smoothing": float(tree.decision.smoothing),
+        "class_weight": decision.class_weight.tolist(),
+        "unit": float(decision.unit),
+        "smoothing": float(decision.smoothing),
+        "shrinkage": float(decision.shrinkage),
+        "costs": None if decision.costs is None else decision.costs.tolist(),
+        "positive": decision.positive,
+        "directions": decision.directions,
         "new_values": tree.new_values,
         "named": schema.named,
         "positions": schema.layout.positions,
@@ -143,14 +152,22 @@ def _tree(document: dict[str, Any]) -> Tree:
     notes = document["notes"]
     require(set(notes["outcome"]) <= set(OUTCOMES), "a node has an unknown outcome")
     notes = notes | {"outcome": list(map(OUTCOMES.index, notes["outcome"]))}
-    class_weight = np.array(document["class_weight"], np.float64)
+    decision = DecisionRule(
+        np.array(document["class_weight"], np.float64),
+        float(document["unit"]),
+        float(document["smoothing"]),
+        float(document["shrinkage"]),
+        None if document["costs"] is None else np.array(document["costs"], np.float64),
+        document["positive"],
+        tuple((column, sign) for column, sign in document["directions"]),
+    )
     return Tree(
         schema,
         splits,
         _records(document["routes"], _ROUTES, np.zeros((), ROUTE)),
         _records(notes, _NOTES + _NOTES_OF_PRUNING, BLANK_NOTE),
         np.array(document["counts"], np.float64),
-        DecisionRule(class_weight, float(document["unit"]), float(document["smoothing"])),
+        decision,
         NewValues(document["new_values"]),
         origin._replace(
             fingerprint=int(document["fingerprint"], 16),

@@ -153,7 +153,9 @@ class _Writer:
                     yield from (INDENT + line for line in block(arm.node, level + 1))
 
     def _shares(self, node: int, level: int) -> Iterator[str]:
-        for place, share in enumerate(self.tree.probabilities[node].tolist()):
+        for place, share in enumerate(
+            self.tree.decision.utilities(self.tree.probabilities[node]).tolist()
+        ):
             if share:
                 yield f"scores[{place}] += part_{level} * {share!r}"
 

@@ -125,7 +125,19 @@ def _check_counts(tree: Tree) -> None:
     require(weights.shape == (n_classes,), "each class needs a weight")
     require(_within(weights, 0, most) & weights.any(), "a class weight is negative or absurd")
     require(0 < tree.decision.unit <= 1, "'unit' must be above 0 and at most 1")
-    require(0 <= tree.decision.smoothing < most, "the smoothing is negative or absurd")
+    rule = tree.decision
+    require(_within(np.array([rule.smoothing, rule.shrinkage]), 0, most), "the smoothing is absurd")
+    require(
+        rule.positive is None or (type(rule.positive) is int and 0 <= rule.positive < n_classes),
+        "'positive' is not a class",
+    )
+    if rule.costs is not None:
+        require(rule.costs.shape == (n_classes, n_classes), "each pair of classes needs a cost")
+        require(_within(rule.costs, 0, most) & rule.costs.any(), "a cost is negative or absurd")
+    require(not rule.directions or tree.splits["n_children"] <= 2, "directions need two-way splits")
+    for column, sign in rule.directions:
+        is_sign = type(column) is type(sign) is int and abs(sign) == 1 and n_classes == 2
+        require(is_sign, "a direction is wrong")
 
 
 def _check_notes(tree: Tree) -> None:
@@ -141,6 +153,6 @@ def _check_notes(tree: Tree) -> None:
             option in tree.origin.options or notes["outcome"] != outcome, f"{option!r} is absent"
         )
     if sizing := tree.origin.sizing:
-        require(sizing.objective in ("accuracy", "log_loss"), "the objective is unknown")
+        require(sizing.objective in ("accuracy", "cost", "log_loss"), "the objective is unknown")
         figures = [isinstance(figure, int | float) for figure in sizing[1:]]
         require(figures, "the sizing's figures must be numbers")

@@ -79,8 +79,8 @@ class _Writer:
         return "\n".join([*lines, f"{inner}ELSE {self.answer(arms[-1].node)}", f"{margin}END"])
 
     def vote(self) -> str:
-        """The class with the highest probability, for a row that is divided among branches."""
-        shares, labels = self.tree.probabilities, self.labels
+        """The best answer, for a row that is divided among branches."""
+        shares, labels = self.tree.decision.utilities(self.tree.probabilities), self.labels
         ties = [double(tie) for tie in self.tree.decision.tie_breaks]
         if len(labels) == 2:
             lead = self.score(shares[:, 1] - shares[:, 0])

@@ -5,12 +5,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from id3tree.data.preferences import as_costs, as_positive
 from id3tree.data.table import Table, make_table
 from id3tree.data.targets import as_class_weight
 from id3tree.engine.state import Constraints, Criterion, Splitter
 from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.grow import GrowingTree, grow
 from id3tree.learners.thresholds import midpoint
+from id3tree.tree.decision import DecisionRule
 from id3tree.tree.origin import Origin
 from id3tree.tree.structure import NewValues, Tree
 from id3tree.utils import limits
@@ -24,14 +26,15 @@ class Learner:
 
     name: ClassVar[str]
     title: ClassVar[str]
-    smoothing: ClassVar[float] = 0.0
     new_values: ClassVar[NewValues] = NewValues.STOP
     # Whether an ordered category keeps the values that no row has.
     keeps_scales: ClassVar[bool] = False
 
     missing: str = "branch"
     max_depth: int | None = None
-    # These three are checked against the table.
+    # These are checked against the table.
+    positive: Any = None
+    costs: Any = None
     class_weight: Any = None
     categorical_features: Any = None
     identifiers: str = "auto"
@@ -68,10 +71,15 @@ class Learner:
             return Constraints()
         return Constraints(max_depth=int(self.max_depth))
 
-    def splitter(self, table: Table) -> Splitter:
+    def decision_rule(self, table: Table) -> DecisionRule:
         weights = np.ones(len(table.schema.classes))
         if self.class_weight is not None:
             weights = as_class_weight(self.class_weight, table.schema.labels, table.totals)
+        labels = table.schema.labels
+        costs, positive = as_costs(self.costs, labels), as_positive(self.positive, labels)
+        return DecisionRule(weights, table.unit, costs=costs, positive=positive)
+
+    def splitter(self, table: Table, weights: Floats) -> Splitter:
         fractional = self.missing == "fractional"
         return Splitter(
             self.split_criterion(), self.constraints(table), weights, table.unit, fractional

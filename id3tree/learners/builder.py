@@ -11,7 +11,6 @@ from id3tree.engine.presort import make_keys, rank_keys
 from id3tree.engine.runner import Engine
 from id3tree.engine.state import CATEGORY, COLUMN, NUMBER, ORDERED, UNUSED, Columns, Nodes, Samples
 from id3tree.learners.thresholds import round_date
-from id3tree.tree.decision import DecisionRule
 from id3tree.tree.structure import Tree
 from id3tree.utils import limits
 from id3tree.utils.arrays import Array, Floats, Ints
@@ -27,10 +26,10 @@ class TreeBuilder:
     def __init__(self, learner: "Learner", table: Table, n_jobs: int | None = None) -> None:
         self.learner, self.table = learner, table
         self.n_classes = len(table.schema.classes)
-        self.splitter = learner.splitter(table)
-        self.decision = DecisionRule(self.splitter.class_weight, table.unit, learner.smoothing)
+        self.decision = learner.decision_rule(table)
+        self.splitter = learner.splitter(table, self.decision.class_weight)
         self.origin = learner.origin()
-        self.columns = _columns(table)
+        self.columns = _columns(table, dict(self.decision.directions))
         kinds = self.columns.info["kind"]
         self.numbers = np.flatnonzero(kinds == NUMBER).tolist()
         self.usable = np.flatnonzero(kinds != UNUSED).tolist()
@@ -99,9 +98,9 @@ class TreeBuilder:
         return self.as_tree(nodes).renumbered()
 
 
-def _columns(table: Table) -> Columns:
+def _columns(table: Table, directions: dict[int, int]) -> Columns:
     info, n_numbers, n_categories = [], 0, 0
-    for feature in table.schema.features:
+    for place, feature in enumerate(table.schema.features):
         if feature.is_category:
             kind, slot = ORDERED if feature.ordered else CATEGORY, n_categories
             n_categories += 1
@@ -109,5 +108,5 @@ def _columns(table: Table) -> Columns:
             kind, slot = NUMBER, n_numbers
             n_numbers += not feature.ignored
         kind, n_values = (UNUSED, 0) if feature.ignored else (kind, len(feature.values))
-        info.append((kind, slot, n_values, feature.has_missing))
+        info.append((kind, slot, n_values, feature.has_missing, directions.get(place, 0)))
     return Columns(np.array(info, COLUMN), table.codes)

@@ -46,8 +46,8 @@ class C45(Learner):
             many_values=np.inf if all_many else float(many),
         )
 
-    def splitter(self, table: Table) -> Splitter:
-        return super().splitter(table)._replace(tie=1e-6)
+    def splitter(self, table: Table, weights: Floats) -> Splitter:
+        return super().splitter(table, weights)._replace(tie=1e-6)
 
     def move_thresholds(self, table: Table, features: Array, thresholds: Floats) -> Floats:
         for feature in np.unique(features):
@@ -56,5 +56,5 @@ class C45(Learner):
         return thresholds
 
     def prune(self, builder: TreeBuilder, tree: Tree) -> Tree:
-        tree = tree.collapsed(slack=1e-3)
+        tree = tree.collapsed(slack=1e-3 * tree.decision.least_cost)
         return ErrorBasedPruner(builder, tree, self.confidence).prune() if self.pruning else tree

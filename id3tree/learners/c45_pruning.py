@@ -1,32 +1,22 @@
 """C4.5's error-based pruning: replace a subtree by a leaf, or raise its heaviest branch."""
 
 from dataclasses import replace
-from statistics import NormalDist
 
 import numpy as np
 
 from id3tree.data.rows import rows_of
 from id3tree.engine import records
 from id3tree.engine.criteria import new_scratch, score_split
-from id3tree.engine.pessimistic import estimate_leaves
 from id3tree.engine.route import cell
 from id3tree.engine.split_rows import Groups, Training, count_leaves, split_rows
 from id3tree.engine.state import CANDIDATE
 from id3tree.learners.builder import TreeBuilder
+from id3tree.learners.pessimism import pessimistic_losses
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import FloatGrid, Floats, Ints
 
 # In errors: how much worse a smaller tree may be, and still be preferred.
 PRUNE_SLACK = 0.1
-
-
-def pessimistic_errors(builder: TreeBuilder, counts: FloatGrid, confidence: float) -> Floats:
-    """The errors to expect on new rows, from a leaf with each line of counts."""
-    decision, z = builder.decision, NormalDist().inv_cdf(1 - confidence)
-    sizes, errors = counts @ decision.class_weight, decision.errors(counts)
-    return builder.engine.run(
-        estimate_leaves, sizes / decision.unit, errors / decision.unit, float(confidence), z
-    )
 
 
 class ErrorBasedPruner:
@@ -77,8 +67,9 @@ class ErrorBasedPruner:
             )
             as_branch = sum(self._estimates(leaves))
 
-        to_leaf = as_leaf <= min(as_subtree, as_branch) + PRUNE_SLACK + tie
-        if not to_leaf and as_branch > as_subtree + PRUNE_SLACK + tie:
+        slack = (PRUNE_SLACK + tie) * self.tree.decision.least_cost
+        to_leaf = as_leaf <= min(as_subtree, as_branch) + slack
+        if not to_leaf and as_branch > as_subtree + slack:
             self.finished[node] = as_subtree, n_leaves
             return False
         note["removed"], note["removed_leaves"] = split["feature"], n_leaves
@@ -120,7 +111,7 @@ class ErrorBasedPruner:
         """Raising brought rows with values that this test had not met. Give each a leaf."""
         split = self.splits[node].copy()
         routes = self.routes[split["first_route"] : split["first_route"] + split["n_routes"]]
-        child_of = {value: split["first_child"] + branch for value, branch in routes.tolist()}
+        child_of = {value: split["first_child"] + branch for value, branch, _ in routes.tolist()}
         for start in groups.bounds[split["n_children"] : -1]:
             values = cell(self.rows, groups.rows[start:], split["feature"])
             child_of[int(values[np.argmin(np.isnan(values))])] = -1
@@ -142,7 +133,8 @@ class ErrorBasedPruner:
         split["other"] = len(values) if has_other else records.STOP
         self.splits[node] = split
         self.routes = np.append(
-            self.routes, np.array(list(zip(values, range(len(values)), strict=True)), records.ROUTE)
+            self.routes,
+            np.array([(value, branch, 0) for branch, value in enumerate(values)], records.ROUTE),
         )
 
     def _add_nodes(self, n_new: int) -> None:
@@ -157,7 +149,9 @@ class ErrorBasedPruner:
             self.counts = np.vstack([self.counts, np.zeros((self.n_nodes, self.builder.n_classes))])
 
     def _estimates(self, counts: FloatGrid) -> list[float]:
-        return pessimistic_errors(self.builder, counts, self.confidence).tolist()
+        decision = self.tree.decision
+        answers = decision.answers(decision.shares(counts))
+        return pessimistic_losses(self.builder, counts, answers, self.confidence).tolist()
 
     def _training(self) -> Training:
         labels, n_classes = self.builder.table.labels, self.builder.n_classes

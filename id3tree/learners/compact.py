@@ -1,47 +1,43 @@
-"""The compact learner: two-way splits, and cost-complexity pruning.
-
-Each leaf must save `alpha` in loss. The best subtree for each alpha is found exactly, and alpha is
-chosen by cross-validation, with a preference for small trees.
-"""
+"""The compact learner: two-way splits, a search among the leading columns, and a validated size."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from id3tree.data.folds import DistinctRows
+from id3tree.data.folds import DistinctRows, Weighted
+from id3tree.data.preferences import as_directions
 from id3tree.data.table import Table
-from id3tree.engine.records import TIE
 from id3tree.engine.state import Constraints, Criterion, Splitter
 from id3tree.learners.base import Learner
 from id3tree.learners.builder import TreeBuilder
-from id3tree.learners.search import Curve, SearchTree
+from id3tree.learners.search import Goal, SearchTree
+from id3tree.learners.sizing import sized
 from id3tree.learners.thresholds import roundest
-from id3tree.tree.origin import Sizing
+from id3tree.tree.decision import DecisionRule
 from id3tree.tree.structure import NewValues, Tree
 from id3tree.utils.arrays import Floats
-from id3tree.utils.checks import check_choice, check_whole
+from id3tree.utils.checks import check_choice, check_number, check_whole
 
 # Without a budget, it considers trees of up to this many leaves.
 MOST_LEAVES = 2_000
 # Its folds and its search cost this many times what one tree does.
-EFFORT = 60
+EFFORT = 100
 
 N_FOLDS = 5
 # On few rows the folds disagree, so they are drawn twice.
 FEW_ROWS = 5_000
-# On fewer than this, their errors are mostly chance.
-FEWEST_TO_VALIDATE = 30
 
-# How many columns to try at each of the top levels. The wider search pays only under a budget.
-BREADTH, BUDGET_BREADTH = (2, 2, 2, 2), (4, 3, 2, 2)
+# How many columns to try at each of the top levels, from the widest search to the narrowest.
+BREADTHS = (4, 3, 2, 2), (2, 2, 2, 2), (2, 2, 2), (2, 2)
+# Log loss is smooth, so a wide search gains little, and would make the root vary with the sample.
+BREADTHS_FOR_LOG_LOSS = (1, 2, 2, 2), (1, 2, 2), (1, 2)
 # A search copies the table once for each combination. It is cut short at this many cells.
 SEARCH_CELLS = 5_000_000
 
-# What doubling the leaves must take off the square root of the error rate. On that scale, chance
-# moves every rate alike. It is 1.8 points at an error rate of 20%, and 0.5 at 2%.
-DOUBLING_IN_ERROR = 0.02
-# What doubling the leaves must take off the log loss, as a part of a bare leaf's.
-DOUBLING_IN_LOG_LOSS = 0.01
+# A node's probabilities include so many rows of its parent's. One row can only break a tie, while
+# more make better probabilities, up to a tenth of a small table.
+SHRINKAGE, SHRINKAGE_FOR_LOG_LOSS = 1.0, 15.0
 # The other classes are rare if one class has this much of the weight.
 DOMINANT = 0.75
 
@@ -49,24 +45,37 @@ DOMINANT = 0.75
 @dataclass(frozen=True, kw_only=True)
 class Compact(Learner):
     name, title = "compact", "Compact"
-    smoothing, new_values, keeps_scales = 1.0, NewValues.HEAVIER, True
+    new_values, keeps_scales = NewValues.HEAVIER, True
 
     max_leaf_nodes: int | None = None
+    min_samples_leaf: float | None = None
     objective: str = "auto"
+    monotonic_cst: Any = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_whole("max_leaf_nodes", self.max_leaf_nodes, least=1)
         check_choice("objective", self.objective, "auto", "accuracy", "log_loss")
+        if self.min_samples_leaf is not None:
+            check_number("min_samples_leaf", self.min_samples_leaf, 1)
+
+    def decision_rule(self, table: Table) -> DecisionRule:
+        rule = super().decision_rule(table)
+        directions = as_directions(self.monotonic_cst, table.schema, rule.positive)
+        return replace(rule, smoothing=1.0, shrinkage=SHRINKAGE, directions=directions)
 
     def split_criterion(self) -> Criterion:
         return Criterion(penalised=True)
 
     def constraints(self, table: Table) -> Constraints:
-        return super().constraints(table)._replace(min_size=table.unit)
+        return (
+            super()
+            .constraints(table)
+            ._replace(min_size=float(self.min_samples_leaf or 1) * table.unit)
+        )
 
-    def splitter(self, table: Table) -> Splitter:
-        return super().splitter(table)._replace(two_groups=True)
+    def splitter(self, table: Table, weights: Floats) -> Splitter:
+        return super().splitter(table, weights)._replace(two_groups=True)
 
     def threshold(self, low: float, high: float, digits: int) -> float:
         return roundest(low, high, digits)
@@ -74,84 +83,54 @@ class Compact(Learner):
     def rows_of_work(self, table: Table) -> float:
         # Equal rows are merged, and a few categories allow few different ones.
         used = [feature for feature in table.schema.features if not feature.ignored]
-        bits = sum(np.log2(len(each.values) + 1) if each.is_category else 60 for each in used)
-        possible = len(table.schema.classes) * 2 ** min(bits, 60)
+        bits = sum(np.log2(len(f.values) + 1) if f.is_category else np.inf for f in used)
+        possible = len(table.schema.classes) * 2 ** min(bits, np.log2(len(table)))
         return max(len(table), EFFORT * min(len(table), possible))
 
     def grow(self, builder: TreeBuilder) -> Tree:
-        objectives, most_leaves = self._objectives(builder), int(self.max_leaf_nodes or MOST_LEAVES)
+        goals = self._goals(builder)
         distinct = DistinctRows(builder.table, builder.engine)
-        n_rows = len(distinct.all.rows)
         folds = [
-            SearchTree(builder, most_leaves, training, held_out).curves(objectives)
-            for repeat in range(2 if n_rows <= FEW_ROWS else 1)
+            SearchTree(builder, self.most_leaves, training, held_out).curves(goals)
+            for repeat in range(2 if len(distinct.all.rows) <= FEW_ROWS else 1)
             for training, held_out in distinct.folds(N_FOLDS, repeat)
         ]
-        breadth = self._breadth(n_rows * len(builder.usable))
-        whole = SearchTree(builder, most_leaves, distinct.all, breadth=breadth)
-        tree = self._sized(whole, [fold[0] for fold in folds], objectives[0])
-        if len(tree) == 1 and len(objectives) > 1:
-            by_risk = self._sized(
-                whole, [fold[1] for fold in folds], objectives[1], rare_class=True
+        trees: list[Tree] = []
+        for turn, goal in enumerate(goals):
+            subtrees = self.search(builder, distinct.all, goal.objective).subtrees(goal)
+            is_rare = turn > 0 and self.positive is None
+            trees.append(
+                sized(subtrees, [fold[turn] for fold in folds], bool(self.max_leaf_nodes), is_rare)
             )
-            return by_risk if len(by_risk) > 1 else tree
-        return tree
+            if len(trees[-1]) > 1:
+                return trees[-1]
+        return trees[0]
 
-    def _objectives(self, builder: TreeBuilder) -> list[str]:
+    @property
+    def most_leaves(self) -> int:
+        return int(self.max_leaf_nodes or MOST_LEAVES)
+
+    def search(self, builder: TreeBuilder, rows: Weighted, objective: str) -> SearchTree:
+        cells = len(rows.rows) * len(builder.usable)
+        wanted = BREADTHS_FOR_LOG_LOSS if objective == "log_loss" else BREADTHS
+        breadth = next((each for each in wanted if cells * np.prod(each) <= SEARCH_CELLS), ())
+        return SearchTree(builder, self.most_leaves, rows, breadth=breadth)
+
+    def _goals(self, builder: TreeBuilder) -> list[Goal]:
         """What to size the tree for, and what next if a rare class may leave a bare leaf."""
+        rule, table = builder.decision, builder.table
+        by_answers = Goal("accuracy" if rule.costs is None else "cost", rule)
+        shrinkage = np.clip(
+            table.weights.sum() / table.unit / 10, SHRINKAGE, SHRINKAGE_FOR_LOG_LOSS
+        )
+        by_risk = replace(rule, shrinkage=float(round(shrinkage)))
         if self.objective != "auto":
-            return [self.objective]
-        totals = builder.decision.weighted(builder.table.totals)
-        return ["accuracy", "log_loss"] if totals.max() >= DOMINANT * totals.sum() else ["accuracy"]
-
-    def _breadth(self, cells: int) -> tuple[int, ...]:
-        wanted = [BREADTH[:depth] for depth in range(len(BREADTH), 1, -1)]
-        if self.max_leaf_nodes:
-            wanted.insert(0, BUDGET_BREADTH)
-        return next((each for each in wanted if cells * np.prod(each) <= SEARCH_CELLS), ())
-
-    def _sized(
-        self, whole: SearchTree, folds: list[Curve], objective: str, rare_class: bool = False
-    ) -> Tree:
-        subtrees = whole.subtrees(objective)
-        alphas = _alphas(subtrees.curve.losses[0])
-        n_leaves = subtrees.curve.best_sizes(alphas)
-        training = subtrees.curve.losses[n_leaves - 1] / whole.n_rows
-
-        held_out = np.zeros(len(alphas))
-        for fold in folds:
-            held_out += fold.held_out[fold.best_sizes(alphas * fold.n_rows / whole.n_rows) - 1]
-        held_out = held_out / sum(fold.n_held_out for fold in folds) if folds else training
-
-        # A budget has already said how small is small enough.
-        doublings = np.log2(n_leaves) * (0 if self.max_leaf_nodes else 1)
-        if objective == "accuracy":
-            costs = _accuracy_costs(training, held_out, doublings, whole.n_rows)
-        else:
-            costs = held_out + DOUBLING_IN_LOG_LOSS * training[0] * doublings
-        best = np.argmin(costs.round(12))
-
-        figures = map(float, (held_out[best], held_out[0], held_out.min()))
-        sizing = Sizing(objective, float(alphas[best]), rare_class, *figures)
-        tree = subtrees.tree(int(n_leaves[best]))
-        tree = replace(tree, origin=tree.origin._replace(sizing=sizing))
-        # A subtree whose leaves all give one class can lower the estimate, but not the errors.
-        return tree.collapsed(slack=TIE * tree.errors[0]) if objective == "accuracy" else tree
-
-
-def _accuracy_costs(training: Floats, held_out: Floats, doublings: Floats, n_rows: float) -> Floats:
-    """Weigh each alpha's error rates against its size. The first alpha leaves a bare leaf."""
-    # Cross-validation is noisy and learns from fewer rows. The estimate from the training rows is
-    # steady, but hopeful. Their mean picks better sizes than either does.
-    errors = (held_out + training) / 2 if n_rows >= FEWEST_TO_VALIDATE - 0.5 else training
-    costs = np.sqrt(errors) + DOUBLING_IN_ERROR * doublings
-    # Smallness is no reason to say nothing, if some tree beats the bare leaf by more than chance.
-    standard_error = np.sqrt(held_out[0] * abs(1 - held_out[0]) / n_rows)
-    clearly_better = held_out < held_out[0] - standard_error
-    return np.where(clearly_better, costs, np.inf) if clearly_better.any() else costs
-
-
-def _alphas(bare_loss: float) -> Floats:
-    """From an alpha that no leaf can save down to almost none, so that ties go to small trees."""
-    steps = np.arange(np.ceil(4 * np.log2(max(bare_loss, 1))), -21, -1)
-    return 2 ** (steps / 4)
+            return [by_answers if self.objective == "accuracy" else Goal("log_loss", by_risk)]
+        if rule.positive is not None:
+            return [by_answers] * (rule.costs is not None) + [Goal("log_loss", by_risk)]
+        totals = rule.weighted(table.totals)
+        if totals.max() < DOMINANT * totals.sum():
+            return [by_answers]
+        # The class of interest is the largest of the rare ones.
+        rare = int(np.argsort(-totals, kind="stable")[:2][-1])
+        return [by_answers, Goal("log_loss", replace(by_risk, positive=rare))]

@@ -10,6 +10,7 @@ from id3tree.learners.base import Learner
 from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.grow import GrowingTree, grow
 from id3tree.tree.structure import Tree
+from id3tree.utils.arrays import Floats
 from id3tree.utils.checks import check_choice, check_number, check_whole
 
 ROUNDING_ERROR = 1e-12
@@ -56,9 +57,9 @@ class ID3(Learner):
             min_gain=float(self.min_gain),
         )
 
-    def splitter(self, table: Table) -> Splitter:
+    def splitter(self, table: Table, weights: Floats) -> Splitter:
         has_minimum = bool(self.min_samples_leaf or self.min_weight_fraction_leaf)
-        return super().splitter(table)._replace(pool_small=has_minimum)
+        return super().splitter(table, weights)._replace(pool_small=has_minimum)
 
     def grow(self, builder: TreeBuilder) -> Tree:
         return builder.finish(grow(GrowingTree(builder, builder.presort()), self.max_leaf_nodes))

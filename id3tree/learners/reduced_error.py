@@ -22,15 +22,16 @@ def prune(tree: Tree, X: Any, y: Any, sample_weight: Any = None) -> Tree:
     weights = as_weights(sample_weight, frame.n_rows, frame.index)
     counts = Prediction.of(tree, frame).visits(labels, weights)
 
-    as_leaf = tree.decision.errors(counts, tree.answers)
+    as_leaf = tree.decision.losses(counts, tree.answers)
     # Rows that stop at a node, for want of a branch, make the same errors either way.
     passed_on = np.zeros_like(counts)
     np.add.at(passed_on, np.array(tree.parents[1:], int), counts[1:])
-    as_subtree = tree.decision.errors(counts - passed_on, tree.answers)
+    as_subtree = tree.decision.losses(counts - passed_on, tree.answers)
     for node in range(len(tree) - 1, 0, -1):
         as_subtree[tree.parents[node]] += min(as_leaf[node], as_subtree[node])
     pruned = tree.cut(
-        as_leaf <= as_subtree + TIE * tree.decision.weighted(counts[0]).sum(),
+        as_leaf
+        <= as_subtree + TIE * tree.decision.least_cost * tree.decision.weighted(counts[0]).sum(),
         HELD_OUT,
         as_subtree,
         as_leaf,

@@ -1,22 +1,31 @@
 """A two-way tree that is grown too large on purpose, and the best subtree of each size in it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from id3tree.data.folds import Weighted
 from id3tree.data.rows import rows_of
-from id3tree.engine.records import BLANK_SPLIT, LEAF_LIMIT, SIZED, TIE, TOO_DEEP
+from id3tree.engine.records import BLANK_SPLIT, LEAF_LIMIT, SIZED, TIE, TOO_DEEP, joined_ranges
 from id3tree.engine.route import Paths, branch_fractions, count_visits
 from id3tree.engine.subtrees import best_subtrees
 from id3tree.learners.builder import TreeBuilder
-from id3tree.learners.c45_pruning import pessimistic_errors
 from id3tree.learners.grow import GrowingTree, grow
+from id3tree.learners.pessimism import pessimistic_losses
+from id3tree.tree.decision import DecisionRule
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import FloatGrid, Floats, Longs, Record
 
 # A leaf's errors are estimated as C4.5 does by default.
 CONFIDENCE = 0.25
+
+
+class Goal(NamedTuple):
+    """What a tree is sized for ("accuracy", "cost" or "log_loss"), and how its leaves answer."""
+
+    objective: str
+    decision: DecisionRule
 
 
 class Curve(NamedTuple):
@@ -62,19 +71,32 @@ class SearchTree:
             builder.decision.weighted(roots).sum(axis=1) / builder.table.unit
         )
 
-    def subtrees(self, objective: str) -> "Subtrees":
-        """Losses are in errors, or in bits."""
-        decision, counts = self.builder.decision, self.nodes.counts
-        probabilities = decision.probabilities(counts)
-        if objective == "accuracy":
-            wrong = decision.errors(self._held_out, decision.answers(probabilities)) / decision.unit
-            return Subtrees(self, pessimistic_errors(self.builder, counts, CONFIDENCE), wrong)
+    def subtrees(self, goal: Goal) -> "Subtrees":
+        """Losses are in errors or their cost, or in bits."""
+        (objective, decision), counts = goal, self.nodes.counts
+        probabilities = decision.probabilities(counts, self._parents(), self.nodes.spans["depth"])
+        if objective != "log_loss":
+            answers = decision.answers(probabilities)
+            lost = decision.losses(self._held_out, answers) / decision.unit
+            return Subtrees(
+                self, goal, pessimistic_losses(self.builder, counts, answers, CONFIDENCE), lost
+            )
         bits = decision.weighted(-np.log2(probabilities)) / decision.unit
-        return Subtrees(self, (counts * bits).sum(axis=1), (self._held_out * bits).sum(axis=1))
+        return Subtrees(
+            self, goal, (counts * bits).sum(axis=1), (self._held_out * bits).sum(axis=1)
+        )
 
-    def curves(self, objectives: list[str]) -> list[Curve]:
+    def curves(self, goals: list[Goal]) -> list[Curve]:
         """All that cross-validation needs of a fold, so that its tree need not be kept."""
-        return [self.subtrees(objective).curve for objective in objectives]
+        return [self.subtrees(goal).curve for goal in goals]
+
+    def _parents(self) -> Longs:
+        splits, parents = self.nodes.splits, np.full(len(self.alternatives), -1)
+        children = joined_ranges(splits["first_child"], splits["n_children"])
+        parents[children] = np.repeat(np.arange(len(splits)), splits["n_children"])
+        for node in np.flatnonzero(self.alternatives):
+            parents[self.alternatives[node]] = parents[node]
+        return parents
 
     def _visits(self, held_out: Weighted | None) -> FloatGrid:
         splits, table, counts = (
@@ -97,8 +119,11 @@ class SearchTree:
 class Subtrees:
     """The best subtree of each size, under one objective."""
 
-    def __init__(self, source: SearchTree, leaf_losses: Floats, leaf_held_out: Floats) -> None:
-        self._source = source
+    def __init__(
+        self, source: SearchTree, goal: Goal, leaf_losses: Floats, leaf_held_out: Floats
+    ) -> None:
+        self._source, (self.objective, self.decision) = source, goal
+        self.root_counts = source.nodes.counts[:1]
         self._best = source.builder.engine.run(
             best_subtrees,
             source.nodes.splits,
@@ -132,7 +157,7 @@ class Subtrees:
                 new.notes[node]["loss_after"] = best.losses[entry]
             child = old.splits[test]["first_child"]
             stack += [(child, left), (child + 1, size - left)]
-        return self._source.builder.finish(new)
+        return replace(self._source.builder.finish(new), decision=self.decision)
 
     def _losses(self, node: int) -> Floats:
         return self._best.losses[self._best.starts[node] : self._best.starts[node + 1]]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from id3tree.text.words import counted
+from id3tree.tree.structure import Tree
 
 INK, MUTED, LINE, FAINT = "#1c2430", "#566170", "#a9b2bd", "#e3e7ec"
 
@@ -44,6 +45,21 @@ def tint(color: str, strength: float) -> str:
     '#cccccc'
     """
     return _hex(1 - strength * (1 - part / 255) for part in bytes.fromhex(color[1:]))
+
+
+def leaf_fill(tree: Tree, node: int, colors: Sequence[str]) -> str:
+    """The colour of a node as a leaf. Write on it with `ink_on`.
+
+    With a class of interest, it is that class's, deeper as its rate nears the highest leaf's.
+    Otherwise it is the answer's, deeper as more of the rows agree.
+    """
+    share, positive = tree.rates[node], tree.decision.positive
+    if positive is not None:
+        return tint(
+            colors[positive], 0.03 + 0.87 * min(1, share / (tree.rates[tree.is_leaf].max() or 1))
+        )
+    chance = 1 / max(len(colors), 2)
+    return tint(colors[tree.answers[node]], 0.04 + 0.46 * max(0, (share - chance) / (1 - chance)))
 
 
 def ink_on(color: str) -> str:

@@ -115,7 +115,9 @@ def _note_spellings(column: TextColumn, values: Strings) -> None:
     )
     key, found = partial(spelling_key, keep_case=keep_case), list(pairs)
     uses = Counter(map(key, pc.unique(values).to_pylist() if found else ()))
-    odd = [(text, value) for text, value in found if key(text) != key(value) or uses[key(value)] > 1]
+    odd = [
+        (text, value) for text, value in found if key(text) != key(value) or uses[key(value)] > 1
+    ]
     column.note(keep_case=keep_case, spellings=tuple(odd))
 
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from id3tree.text.words import class_name, literal, percent, series
 from id3tree.tree.structure import NewValues, Tree
 
 # By where new values go, and by whether missing values are shared and so need no mention.
@@ -31,6 +34,27 @@ def footnotes(tree: Tree) -> Iterator[str]:
             yield "A missing number takes the branch with more rows."
     if has_category and tree.new_values != NewValues.MISSING:
         yield _NO_BRANCH[tree.new_values, tree.shares_rows]
+    if thin := [str(node) for node in np.flatnonzero(tree.notes["n_thin"] * ~tree.is_leaf)]:
+        yield f"At #{series(thin, most=6)}, it goes with the rarest values instead."
+    if (costs := tree.decision.costs) is not None:
+        if len(costs) == 2 and (by_answer := costs[[0, 1], [1, 0]] - costs.diagonal()).min() > 0:
+            dear = int(by_answer.argmax())
+            least = percent(by_answer[1 - dear] / by_answer.sum())
+            yield (
+                f"Under the costs, a leaf answers {class_name(tree, dear)} if its probability is "
+                f"over {least}."
+            )
+        else:
+            yield "Each leaf gives the answer of least expected cost."
+    for column, sign in tree.decision.directions:
+        watched = 1 if tree.decision.positive is None else tree.decision.positive
+        label, name = class_name(tree, watched), literal(tree.schema.names[column])
+        if column in tree.tested:
+            yield (
+                f"The probability of {label} never falls as {name} rises."
+                if (sign > 0) == (watched == 1)
+                else f"The probability of {label} never rises with {name}."
+            )
     if tree.has_class_weights:
         yield "Gains and answers use the class weights; the counts do not."
     if tree.origin.sizing and tree.origin.sizing.rare_class:

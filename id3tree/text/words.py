@@ -82,6 +82,26 @@ def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
+def tenths(share: float) -> str:
+    """To one decimal, and never 0.0% or 100.0% for a share that is not quite.
+
+    >>> tenths(0.6767), tenths(0.9997), tenths(1.0)
+    ('67.7%', '>99.9%', '100%')
+    """
+    if 0 < share < 0.0005 or 0.9995 <= share < 1 - 1e-12:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{share:.1%}" if 0 < share < 1 - 1e-12 else f"{share:.0%}"
+
+
+def rate(share: float) -> str:
+    """A class's rate, with a decimal where it is small.
+
+    >>> rate(0.482), rate(0.0214)
+    ('48%', '2.1%')
+    """
+    return tenths(share) if share < 0.0995 else percent(share)
+
+
 def bits(gain: float) -> str:
     """Three places, or two digits of a gain that is too small for them.
 
@@ -125,7 +145,8 @@ def class_counts(tree: Tree, counts: Any, most: int = 6) -> str:
 
 
 def tied_classes(tree: Tree, shares: Floats) -> str:
-    """The classes that share the highest probability, if there are several."""
+    """The classes that are equally the best answer, if there are several."""
+    shares = tree.decision.utilities(shares)
     tied = [class_name(tree, place) for place in np.flatnonzero(shares >= shares.max() - TIE)]
     return series(tied, most=6) if len(tied) > 1 else ""
 

@@ -3,9 +3,12 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from id3tree.data.schema import Feature
-from id3tree.tree.structure import Tree
+
+if TYPE_CHECKING:
+    from id3tree.tree.structure import Tree
 
 
 @dataclass(frozen=True)
@@ -51,12 +54,12 @@ class Condition:
         return not (self.codes or self.rest) if self.feature.is_category else self.low >= self.high
 
 
-def branch_conditions(tree: Tree, node: int) -> list[Condition]:
+def branch_conditions(tree: "Tree", node: int) -> list[Condition]:
     """Exactly what goes down each of a node's branches."""
     split, feature = tree.splits[node], tree.feature(node)
     if feature.is_category:
         codes: list[set[int]] = [set() for _ in tree.children(node)]
-        for value, branch in tree.routes_of(node).tolist():
+        for value, branch, _ in tree.routes_of(node).tolist():
             codes[branch].add(value)
         conditions = [Condition(feature, codes=frozenset(each)) for each in codes]
         if (other := split["other"]) >= 0:
@@ -70,7 +73,7 @@ def branch_conditions(tree: Tree, node: int) -> list[Condition]:
     return conditions
 
 
-def paths(tree: Tree) -> Iterator[tuple[int, list[Condition]]]:
+def paths(tree: "Tree") -> Iterator[tuple[int, list[Condition]]]:
     """Each node in reading order, with one condition for each column that is tested above it."""
     waiting: dict[int, dict[int, Condition]] = {0: {}}
     for node in tree.walk():

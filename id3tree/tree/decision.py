@@ -15,38 +15,79 @@ class DecisionRule:
     class_weight: Floats
     # The weight that counts as one row: 1, unless the sample weights average less.
     unit: float = 1.0
-    # Imaginary rows, spread evenly over the classes, so that few rows never make a certainty.
+    # Imaginary rows, so that few rows never make a certainty. These are spread evenly over the
+    # classes. With `shrinkage` only the root has them, and each other node has that many rows
+    # spread like its parent's probabilities.
     smoothing: float = 0.0
+    shrinkage: float = 0.0
+    # The cost of each answer, true class by answer. Without it, every error costs 1.
+    costs: FloatGrid | None = None
+    # The class of interest, as a place in the schema's classes.
+    positive: int | None = None
+    # Pairs of a column and a sign: the second class's probability never moves against the sign.
+    directions: tuple[tuple[int, int], ...] = ()
 
     def weighted(self, counts: FloatGrid) -> FloatGrid:
         return counts * self.class_weight
 
-    def probabilities(self, counts: FloatGrid) -> FloatGrid:
+    def probabilities(self, counts: FloatGrid, parents: Array, depths: Array) -> FloatGrid:
         """
-        >>> DecisionRule(np.ones(2), smoothing=1).probabilities(np.array([[3.0, 0.0]])).tolist()
-        [[0.875, 0.125]]
+        >>> counts, parents, depths = np.array([[3, 3], [3, 0]]), np.array([-1, 0]), np.arange(2)
+        >>> DecisionRule(np.ones(2), shrinkage=1).probabilities(counts, parents, depths).tolist()
+        [[0.5, 0.5], [0.875, 0.125]]
         """
-        weighted, even = self.weighted(counts), 1 / counts.shape[1]
-        totals = weighted.sum(axis=1, keepdims=True)
-        shares = np.divide(weighted, totals, out=np.full(counts.shape, even), where=totals > 0)
-        if not self.smoothing:
-            return shares
-        rows = counts.sum(axis=1, keepdims=True) / self.unit
-        return (shares * rows + self.smoothing * even) / (rows + self.smoothing)
+        shares, rows = self.shares(counts), counts.sum(axis=1, keepdims=True) / self.unit
+        found = shares
+        if self.smoothing:
+            found = (shares * rows + self.smoothing * (1 / counts.shape[1])) / (
+                rows + self.smoothing
+            )
+        if self.shrinkage:
+            found, order = found.copy(), np.argsort(depths, kind="stable")
+            for level in np.split(order, np.cumsum(np.bincount(depths))[:-1])[1:]:
+                prior = self.shrinkage * found[parents[level]]
+                found[level] = (shares[level] * rows[level] + prior) / (
+                    rows[level] + self.shrinkage
+                )
+        return found
+
+    def shares(self, counts: FloatGrid) -> FloatGrid:
+        weighted = self.weighted(counts)
+        totals, even = (
+            weighted.sum(axis=1, keepdims=True),
+            np.full(counts.shape, 1 / counts.shape[1]),
+        )
+        return np.divide(weighted, totals, out=even, where=totals > 0)
+
+    def utilities(self, probabilities: FloatGrid) -> FloatGrid:
+        """How good each answer is: its probability, or else minus its expected cost, scaled."""
+        return (
+            probabilities
+            if self.costs is None
+            else probabilities @ (-self.costs / self.costs.max())
+        )
 
     @property
     def tie_breaks(self) -> Floats:
-        """What to take from each class's probability so that a tie goes to the first class."""
+        """What to take from each answer's utility so that a tie goes to the first class."""
         return TIE * np.arange(len(self.class_weight))
 
     def answers(self, probabilities: FloatGrid) -> Array:
-        """The most probable class, as a place in the schema's classes."""
-        return np.argmax(probabilities - self.tie_breaks, axis=1)
+        """The best answer, as a place in the schema's classes."""
+        return np.argmax(self.utilities(probabilities) - self.tie_breaks, axis=1)
 
-    def errors(self, counts: FloatGrid, answers: Array | None = None) -> Floats:
-        """The weight of the rows that these answers get wrong, or else the best answers."""
+    def errors(self, counts: FloatGrid, answers: Array) -> Floats:
+        """The weight of the rows that these answers get wrong."""
         weighted = self.weighted(counts)
-        right = (
-            weighted.max(axis=1) if answers is None else weighted[np.arange(len(counts)), answers]
-        )
-        return weighted.sum(axis=1) - right
+        return weighted.sum(axis=1) - weighted[np.arange(len(counts)), answers]
+
+    def losses(self, counts: FloatGrid, answers: Array) -> Floats:
+        """What those errors cost."""
+        if self.costs is None:
+            return self.errors(counts, answers)
+        return (self.weighted(counts) * self.costs.T[answers]).sum(axis=1)
+
+    @property
+    def least_cost(self) -> float:
+        """That of the cheapest error, which sets the scale of what pruning takes as small."""
+        return 1.0 if self.costs is None else float(self.costs[self.costs > 0].min())

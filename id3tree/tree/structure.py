@@ -22,6 +22,7 @@ from id3tree.engine.records import (
 )
 from id3tree.engine.route import branch_fractions
 from id3tree.tree.decision import DecisionRule
+from id3tree.tree.monotonic import made_monotonic
 from id3tree.tree.origin import Origin
 from id3tree.utils.arrays import Array, FloatGrid, Floats, Mask
 
@@ -146,19 +147,31 @@ class Tree:
         return self.decision.weighted(self.counts)
 
     @cached_property
-    def errors(self) -> Floats:
-        """The training rows that each node would get wrong as a leaf."""
-        return self.decision.errors(self.counts) / self.decision.unit
+    def losses(self) -> Floats:
+        """The training rows that each node would get wrong as a leaf, or what they would cost."""
+        return self.decision.losses(self.counts, self.answers) / self.decision.unit
 
     @cached_property
     def probabilities(self) -> FloatGrid:
-        source = np.where(self.notes["outcome"] == OTHER, self.parents, np.arange(len(self)))
-        return self.decision.probabilities(self.counts[source])
+        parents = np.array(self.parents)
+        found = self.decision.probabilities(self.counts, parents, np.array(self.depths))
+        found = found[np.where(self.notes["outcome"] == OTHER, parents, np.arange(len(self)))]
+        return made_monotonic(self, found) if self.decision.directions else found
 
     @cached_property
     def answers(self) -> Array:
         """Each node's class, as a place in `schema.classes`."""
         return self.decision.answers(self.probabilities)
+
+    @cached_property
+    def rates(self) -> Floats:
+        """The share of each node's training rows that has the class of interest.
+
+        A node without rows has its parent's. Without such a class, it is the node's own answer's.
+        """
+        nodes = np.where(self.sizes > 0, np.arange(len(self)), self.parents)
+        watched = self.answers if self.decision.positive is None else self.decision.positive
+        return self.counts[nodes, watched] / self.sizes[nodes]
 
     @cached_property
     def fractions(self) -> Floats:
@@ -194,9 +207,9 @@ class Tree:
         return replace(self, splits=splits, notes=notes).renumbered()
 
     def collapsed(self, slack: float) -> "Tree":
-        """A copy without the subtrees that get no more training rows right than a leaf would."""
-        below = self.sum_below(self.errors * self.is_leaf)
-        return self.cut(below >= self.errors - slack, COLLAPSED, below, self.errors)
+        """A copy without the subtrees that lose no less on the training rows than a leaf would."""
+        below = self.sum_below(self.losses * self.is_leaf)
+        return self.cut(below >= self.losses - slack, COLLAPSED, below, self.losses)
 
     def without_untested_values(self) -> "Tree":
         """A copy that keeps the values of only the columns that it tests."""

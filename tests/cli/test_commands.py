@@ -410,3 +410,25 @@ def test_a_file_that_declares_roles(run):
     write("t.tab", "y\tx\tnote\tw\nd\tc\ts\tc\nclass\t\tmeta\tweight\na\t1\tp\t2\nb\t2\tq\t1.5\n")
     found = run("gain t.tab --json").json
     assert (found["target"], found["rows"], len(found["ranking"])) == ("y", 3.5, 1)
+
+
+@pytest.mark.parametrize(
+    ("flags", "model"),
+    [
+        ("--positive k1 --min-leaf 30", CompactTreeClassifier(positive="k1", min_samples_leaf=30)),
+        (
+            "--cost K1=4 --objective accuracy",
+            CompactTreeClassifier(costs={"k1": 4}, objective="accuracy"),
+        ),
+        ("--cost k1:k0=4 --algorithm c45", C45Classifier(costs={"k1": 4})),
+        (
+            "--balanced --increasing n0 --decreasing n1",
+            CompactTreeClassifier(class_weight="balanced", monotonic_cst={"n0": 1, "n1": -1}),
+        ),
+    ],
+)
+def test_risk_costs_and_constraints_are_those_of_the_library(run, flags, model):
+    X, y, _ = random_table(4, 3000, n_classes=2)
+    X.assign(label=y).to_csv("t.csv", index=False)
+    run(f"fit t.csv {flags} --folds 0 --save m.json")
+    assert id3tree.load("m.json").to_text() == model.fit(X, y).to_text()

@@ -96,7 +96,7 @@ def test_ties_and_thresholds_are_named(either_way):
         (C45Classifier(min_cases=7), "too few rows"),
         (C45Classifier(), "average gain"),
         (C45Classifier(confidence=1e-6), "C4.5 expects"),
-        (CompactTreeClassifier(), "price"),
+        (CompactTreeClassifier(), "alpha"),
     ],
 )
 def test_says_why_growth_stopped(model, reason):

@@ -1,5 +1,6 @@
 """The best subtree of each size, against a list of every subtree."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -11,7 +12,7 @@ from id3tree.data.table import make_table
 from id3tree.engine.pessimistic import estimated_errors
 from id3tree.learners import Compact
 from id3tree.learners.builder import TreeBuilder
-from id3tree.learners.search import SearchTree
+from id3tree.learners.search import Goal, SearchTree
 
 
 def leaf_loss(counts, objective):
@@ -44,7 +45,7 @@ def test_no_subtree_beats_the_one_found(seed, breadth, most_leaves, objective):
         least[n_leaves] = min(loss, least.get(n_leaves, np.inf))
     expected = [least[n] for n in sorted(least)][:most_leaves]
 
-    subtrees = search.subtrees(objective)
+    subtrees = search.subtrees(Goal(objective, replace(search.builder.decision, shrinkage=0)))
     assert len(expected) > 4
     assert subtrees.curve.losses == pytest.approx(expected)
     for n_leaves, loss in enumerate(expected, 1):

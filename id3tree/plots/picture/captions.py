@@ -46,7 +46,7 @@ def score_key(tree: Tree, nodes: Iterable[int]) -> list[str]:
         key.append(f"Columns are ranked by {score_name(criterion)}.")
     elif key and criterion.penalised:
         key.append(
-            "Columns are ranked by net gain, which is gain less a charge for the splits tried."
+            "Columns are ranked by net gain, which is gain less a penalty for the splits tried."
         )
     if (notes["rank"] > 0).any():
         key.append("A column that is “passed over” ranks first, but leads to a worse subtree.")
