@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         information_gain,
     )
     from id3tree.plots.charts import plot_gains, plot_split
+    from id3tree.plots.sizes import plot_sizes
     from id3tree.reading import read_table
 
 __version__ = "1.0.0"
@@ -38,6 +39,7 @@ __all__ = [
     "information_gain",
     "load",
     "plot_gains",
+    "plot_sizes",
     "plot_split",
     "read_table",
 ]
@@ -56,6 +58,7 @@ _HOMES = {
     "reading": ("read_table",),
     "estimators.selector": ("GainSelector",),
     "plots.charts": ("plot_gains", "plot_split"),
+    "plots.sizes": ("plot_sizes",),
 }
 
 

@@ -66,6 +66,7 @@ def test_the_readmes_commands(tmp_path):
             ["0.9077 bits", "Sex gains most", "14 leaves", "1,740 of 2,201", "1,724", "0.195 bits"],
         ),
         ("penguins", ["flipper_length_mm", "Prediction: "]),
+        ("threats", ["Cross-validated cost", "Test cost", "It misses", "95% interval", "alerts"]),
     ],
 )
 def test_example(name, phrases, capsys, tmp_path):

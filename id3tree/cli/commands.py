@@ -24,6 +24,8 @@ app = Typer(
 
 Markup = StrEnum("Markup", "text markdown latex")
 Export = StrEnum("Export", "sql python rules svg png pdf dot")
+Look = StrEnum("Look", "full simple plain")
+Value = StrEnum("Value", "class probability node")
 
 Data = Annotated[
     str,
@@ -36,6 +38,7 @@ Data = Annotated[
 Model = Annotated[str, Argument(metavar="MODEL", help="A file that `fit --save` wrote.")]
 Output = Annotated[str | None, option("FILE", "Write to this file.", "-o", "--output")]
 AsJson = Annotated[bool, switch("--json", "Print the result as JSON.")]
+Style = Annotated[Look, Option(help="A picture with gains, without them, or in black and white.")]
 Full = Annotated[bool, switch("--full", "Show the whole tree, however large it is.")]
 
 
@@ -86,13 +89,27 @@ def fit(
     report: Annotated[str | None, option("FILE", "Write a report in HTML.")] = None,
     save: Annotated[str | None, option("FILE", "Write the model, for predict and export.")] = None,
     folds: Annotated[int, option("N", "Folds of cross-validation, or 0.", min=0, max=1000)] = 10,
+    test: Annotated[str | None, option("FILE", "Score the tree on these other rows too.")] = None,
+    sizes: Annotated[bool, switch("--sizes", "Compare smaller and larger trees.")] = False,
+    plot_sizes: Annotated[str | None, option("FILE", "Chart those: .svg, .png or .pdf.")] = None,
+    style: Style = Look.full,
     full: Full = False,
     as_json: AsJson = False,
 ) -> None:
     """Learn a tree, print it, and estimate its accuracy."""
-    from id3tree.cli.fit import Files, run
+    from id3tree.cli.fit import Checks, Files, run
 
-    run(data, learner, columns, layout, Files(draw, report, save), folds, full, as_json)
+    run(
+        data,
+        learner,
+        columns,
+        layout,
+        Files(draw, report, save, plot_sizes),
+        Checks(folds, test, sizes),
+        style,
+        full,
+        as_json,
+    )
 
 
 @app.command()
@@ -122,7 +139,7 @@ def predict(
     data: Data,
     layout: FileOptions,
     output: Output = None,
-    why: Annotated[bool, switch("--why", "Add the rule behind each answer.")] = False,
+    why: Annotated[bool, switch("--why", "Add the node and the rule behind each answer.")] = False,
 ) -> None:
     """Add a saved model's predictions to a table, as CSV."""
     from id3tree.cli.predict import run
@@ -131,15 +148,47 @@ def predict(
 
 
 @app.command()
+@with_groups
+def evaluate(
+    model: Model,
+    data: Data,
+    layout: FileOptions,
+    target: Annotated[
+        str | None, option("NAME", "The true class, if not named as in training.")
+    ] = None,
+    count: Annotated[
+        str | None, option("NAME", "A column that says how many times each row occurs.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score a saved model on rows that it never saw."""
+    from id3tree.cli.evaluate import run
+
+    run(model, data, layout, ColumnOptions(target, count), as_json)
+
+
+@app.command()
 def export(
     model: Model,
     to: Annotated[Export | None, Option(help="By default, what the name in -o implies.")] = None,
     output: Output = None,
     dialect: Annotated[str, option("NAME", "For SQL: duckdb, postgres, mysql...")] = "sqlite",
+    output_value: Annotated[Value, Option(help="What the SQL gives.")] = Value["class"],
+    label: Annotated[
+        str | None, option("CLASS", "Whose probability. By default, --positive's.")
+    ] = None,
+    style: Style = Look.full,
     max_depth: Annotated[int | None, option("N", "The levels that a picture shows.", min=0)] = None,
     full: Full = False,
 ) -> None:
     """Write a saved model as SQL, Python, rules or a picture."""
-    from id3tree.cli.export import run
+    from id3tree.cli.export import Sql, run
 
-    run(model, to, output, dialect, "all" if full else max_depth)
+    run(
+        model,
+        to,
+        output,
+        Sql(dialect, str(output_value), label),
+        "all" if full else max_depth,
+        style,
+    )

@@ -14,7 +14,16 @@ from id3tree.utils.messages import Message
 
 # Stand-ins for our own symbols, where the terminal's encoding lacks them.
 _IN_ASCII = dict(zip("│├└─╌█×·−–’₂", "|+`--#**--'2", strict=True))
-_IN_ASCII |= {"→": "->", "≤": "<=", "≥": ">=", "…": "...", "Σ": "sum", "≈": "~"}
+_IN_ASCII |= {
+    "→": "->",
+    "≤": "<=",
+    "≥": ">=",
+    "…": "...",
+    "Σ": "sum",
+    "≈": "~",
+    "↓": "v",
+    "±": "+-",
+}
 
 # The flags that are not simply an option's Python name with dashes.
 _FLAGS = {
@@ -23,6 +32,7 @@ _FLAGS = {
     "costs": "--cost",
     "min_samples_leaf": "--min-leaf",
     "monotonic_cst": "--increasing or --decreasing",
+    "output": "--output-value",
     "day_first": "--day-first or --month-first",
     "max_leaf_nodes": "--max-leaves",
     "sample_weight": "--count",

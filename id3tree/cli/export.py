@@ -2,23 +2,32 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from id3tree.cli import console
 from id3tree.cli.outputs import check_outputs, suffix_of
 from id3tree.cli.spreadsheet import to_csv
+from id3tree.cli.training import class_named
 from id3tree.export import model_file
 from id3tree.export.python import to_python
 from id3tree.export.rules import rules
 from id3tree.plots.picture import Drawing, draw
 from id3tree.plots.picture.extent import Depth
-from id3tree.text.words import counted, literal, percent
+from id3tree.text.footnotes import footnotes
+from id3tree.text.words import class_name, counted, literal, percent, rate
 from id3tree.tree.structure import Tree
 
 SUFFIXES = {".sql": "sql", ".py": "python", ".txt": "rules", ".csv": "rules"}
 SUFFIXES |= {f".{name}": name for name in ("svg", "png", "pdf", "dot")}
 
 
-def run(model: str, to: str | None, output: str | None, dialect: str, depth: Depth) -> None:
+class Sql(NamedTuple):
+    dialect: str
+    output: str
+    label: str | None
+
+
+def run(model: str, to: str | None, output: str | None, sql: Sql, depth: Depth, style: str) -> None:
     check_outputs([model], output)
     suffix = suffix_of(output)
     implied = SUFFIXES.get(suffix)
@@ -27,12 +36,16 @@ def run(model: str, to: str | None, output: str | None, dialect: str, depth: Dep
     if implied not in (None, to) and suffix != ".txt":
         raise ValueError(f"--to {to} does not go with a file named {output!r}.")
 
+    if to != "sql" and (sql.output != "class" or sql.label):
+        raise ValueError("--output-value and --label go only with SQL.")
+
     tree = model_file.load(model)
     match to:
         case "sql":
             from id3tree.export.sql import to_sql
 
-            console.deliver(to_sql(tree, dialect), output)
+            label = sql.label and class_named(sql.label, tree.schema.labels)
+            console.deliver(to_sql(tree, sql.dialect, sql.output, label), output)
         case "python":
             console.deliver(to_python(tree), output)
         case "rules" if suffix == ".csv":
@@ -42,20 +55,30 @@ def run(model: str, to: str | None, output: str | None, dialect: str, depth: Dep
         case "rules":
             console.deliver(_rule_list(tree), output)
         case _:
-            console.deliver(_picture(tree, to, depth), output)
+            console.deliver(_picture(tree, to, depth, style), output)
 
 
 def _rule_list(tree: Tree) -> str:
-    return "\n".join(
-        f"IF {rule.rule} THEN {literal(rule.prediction)}  "
-        f"({counted(rule.rows, 'row')}, confidence {percent(rule.confidence)})  [{rule.Index}]"
-        for rule in rules(tree).itertuples()
-    )
+    lines = []
+    for rule in rules(tree).itertuples():
+        rows, answer = counted(rule.rows, "row"), literal(rule.prediction)
+        if tree.decision.positive is None:
+            then = f"{answer}  ({rows}, confidence {percent(rule.confidence)})"
+        else:
+            then = (
+                f"{rate(rule.rate)} {class_name(tree, tree.decision.positive)}"
+                + f" → {answer}" * (not tree.has_one_answer)
+            )
+            interval = f"95% interval {rate(rule.low)} to {rate(rule.high)}"
+            then += f"  ({rows}, {interval}, lift {rule.lift:.1f})"
+        lines.append(f"IF {rule.rule} THEN {then}  [{rule.Index}]")
+    notes = list(footnotes(tree))
+    return "\n".join([*lines, "", *notes] if notes else lines)
 
 
-def _picture(tree: Tree, to: str, depth: Depth) -> str | bytes:
+def _picture(tree: Tree, to: str, depth: Depth, style: str) -> str | bytes:
     with console.progress("Drawing"):
-        picture = draw(Drawing(tree, depth))
+        picture = draw(Drawing(tree, depth, style=style))
         if to in ("svg", "dot"):
             return picture.svg if to == "svg" else picture.dot
         with TemporaryDirectory() as folder:

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from id3tree.cli import console
+from id3tree.cli.evaluate import records
 from id3tree.cli.options import ColumnOptions, FileOptions
 from id3tree.cli.outputs import check_outputs, check_suffix
 from id3tree.cli.training import describe, load_data, make_table
@@ -75,11 +76,10 @@ def _cut(threshold: Any) -> str:
 
 
 def _as_json(table: Table, ranking: pd.DataFrame) -> dict[str, Any]:
-    ranking = ranking.reset_index().astype(object)
     return {
         "target": table.schema.target,
         "rows": float(table.weights.sum()),
         "entropy": entropy(table.totals),
         "set_aside": table.schema.ignored,
-        "ranking": ranking.where(ranking.notna(), None).to_dict("records"),
+        "ranking": records(ranking),
     }

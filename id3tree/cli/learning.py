@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from id3tree.cli import console
 from id3tree.cli.options import Algorithm, ColumnOptions, FileOptions, LearnerOptions
-from id3tree.cli.training import describe, load_data, make_table
+from id3tree.cli.training import class_named, describe, load_data, make_table
 from id3tree.data.table import Table
 from id3tree.learners import ID3, LEARNERS, Compact, Learner
-from id3tree.text.words import literal, series
+from id3tree.text.words import series
 from id3tree.tree.structure import Tree
 from id3tree.utils.messages import Message
 
@@ -68,14 +68,6 @@ def _settings(
         "identifiers": "keep" if columns.keep_identifiers else None,
     }
     return {name: value for name, value in settings.items() if value is not None}
-
-
-def class_named(text: str, classes: list[Any]) -> Any:
-    """The class that is printed so, in any case if that is clear. The learner names any fault."""
-    for spell in (str, str.casefold):
-        if len(found := [label for label in classes if spell(literal(label)) == spell(text)]) == 1:
-            return found[0]
-    return text
 
 
 def _costs(given: list[str], classes: list[Any]) -> dict[Any, Any]:

@@ -1,6 +1,5 @@
 """`id3tree predict`: a table, with a saved model's answers added."""
 
-import io
 from typing import Any
 
 import numpy as np
@@ -10,15 +9,14 @@ from id3tree.cli import console
 from id3tree.cli.options import FileOptions
 from id3tree.cli.outputs import check_outputs, suffix_of
 from id3tree.cli.spreadsheet import to_csv
-from id3tree.cli.training import built_in, read_file
+from id3tree.cli.training import read_like
 from id3tree.data.frame import Frame, listed
 from id3tree.data.rows import NEW, read_rows
 from id3tree.engine.route import cell
 from id3tree.export import model_file
 from id3tree.reading.grid import unused_name
-from id3tree.text.branches import rule_text
+from id3tree.text.branches import rule_texts
 from id3tree.text.words import counted, literal
-from id3tree.tree.conditions import paths
 from id3tree.tree.prediction import Prediction
 from id3tree.tree.structure import NewValues, Tree
 from id3tree.utils.arrays import Array
@@ -28,10 +26,8 @@ def run(model: str, data: str, layout: FileOptions, output: str | None, why: boo
     check_outputs([model, data], output)
     if suffix_of(output) in (".xlsx", ".xls", ".parquet", ".arff", ".tsv", ".json"):
         raise ValueError(f"Predictions are written as CSV, and {output!r} names another format.")
-    tree, table = model_file.load(model), built_in(data)
-    source = data if table is None else io.BytesIO(table.to_csv(index=False).encode())
-    needed = {tree.schema.names[feature] for feature in tree.tested}
-    reading = read_file(source, layout, needed, like=tree.schema)
+    tree = model_file.load(model)
+    reading = read_like(tree, data, layout)
 
     with console.progress("Predicting"):
         prediction = Prediction.of(tree, reading.table)
@@ -40,7 +36,7 @@ def run(model: str, data: str, layout: FileOptions, output: str | None, why: boo
         names = [f"probability_{label}" for label in tree.schema.labels]
         columns = [("prediction", answers), *zip(names, prediction.probabilities().T, strict=True)]
         if why:
-            columns.append(("rule", _reasons(prediction)))
+            columns += [("node", prediction.ends), ("rule", _reasons(prediction))]
         text = to_csv(_beside(reading.cells, columns))
     _count_new_values(tree, reading.table)
     console.deliver(text, output)
@@ -59,16 +55,15 @@ def _beside(cells: pd.DataFrame, columns: list[tuple[str, Any]]) -> pd.DataFrame
 
 def _reasons(prediction: Prediction) -> Array:
     """Each row's rule. A row that ends at a test, and not in a leaf, is told why."""
-    tree, reached = prediction.tree, set(prediction.ends.tolist())
+    tree, reached = prediction.tree, np.unique(prediction.ends).tolist()
     stopped, shared = np.empty((2, len(tree)), object)
-    for node, path in paths(tree):
-        if node in reached:
-            stopped[node] = rule = rule_text(path)
-            if not tree.is_leaf[node]:
-                start = f"{rule}; then " * bool(path) + literal(tree.feature(node).name)
-                gap = "missing or new" if tree.new_values == NewValues.MISSING else "missing"
-                stopped[node] = f"{start} has no branch for this row, so node {node} answers"
-                shared[node] = f"{start} is {gap}, so the row is shared among the branches"
+    for node, rule in zip(reached, rule_texts(tree, reached), strict=True):
+        stopped[node] = rule
+        if not tree.is_leaf[node]:
+            start = f"{rule}; then " * bool(node) + literal(tree.feature(node).name)
+            gap = "missing or new" if tree.new_values == NewValues.MISSING else "missing"
+            stopped[node] = f"{start} has no branch for this row, so node {node} answers"
+            shared[node] = f"{start} is {gap}, so the row is shared among the branches"
     reasons, rows = stopped[prediction.ends], prediction.shared()
     reasons[rows] = shared[prediction.ends[rows]]
     return reasons

@@ -1,5 +1,6 @@
 """From the command's arguments to a training table."""
 
+import io
 import os
 from collections.abc import Collection, Hashable
 from dataclasses import asdict, replace
@@ -15,7 +16,8 @@ from id3tree.data.suspects import has_id_name
 from id3tree.data.table import Table
 from id3tree.datasets import BUILT_IN
 from id3tree.learners import Learner
-from id3tree.text.words import counted, series
+from id3tree.text.words import counted, literal, series
+from id3tree.tree.structure import Tree
 
 if TYPE_CHECKING:
     from id3tree.reading import Reading
@@ -46,6 +48,51 @@ def read_file(
     for note in reading.notes:
         console.note(note)
     return reading
+
+
+def read_like(tree: Tree, data: str, layout: FileOptions) -> "Reading":
+    """New data for a model."""
+    table = built_in(data)
+    source = data if table is None else io.BytesIO(table.to_csv(index=False).encode())
+    return read_file(source, layout, {tree.schema.names[f] for f in tree.tested}, like=tree.schema)
+
+
+def load_test_data(
+    tree: Tree, data: str, columns: ColumnOptions, layout: FileOptions
+) -> "TrainingData":
+    reading = read_like(tree, data, layout)
+    frame, target = reading.table, columns.target or tree.schema.target
+    if target is None:
+        raise ValueError("The model does not know its target's name. Name that column in --target.")
+    place_of(target, frame.columns.tolist())
+    count = columns.count or reading.grid.count
+    if (
+        count is None
+        and not columns.no_count
+        and frame.columns[-1] not in (target, *tree.schema.names)
+    ):
+        numbers = frame.iloc[:, :-1].assign(
+            **{str(frame.columns[-1]): _as_numbers(frame.iloc[:, -1])}
+        )
+        count = frame.columns[-1] if ends_with_counts(numbers) else None
+    if count is not None:
+        place_of(count, frame.columns.tolist())
+        console.note(f"Took {count!r} as the count of each row.")
+    frame = _with_target(frame, target)
+    truth = (
+        frame[target]
+        .astype(object)
+        .map({v: class_named(v, tree.schema.labels) for v in frame[target].unique()})
+    )
+    return TrainingData(frame, truth, None if count is None else _counts(frame[count]))
+
+
+def class_named(text: Any, classes: list[Any]) -> Any:
+    """The class that is printed so, in any case if that is clear. Otherwise, the text as it is."""
+    for spell in (str, str.casefold):
+        if len(found := [c for c in classes if spell(literal(c)) == spell(literal(text))]) == 1:
+            return found[0]
+    return text
 
 
 class TrainingData(NamedTuple):
@@ -110,8 +157,12 @@ def _labels(column: pd.Series) -> pd.Series:
     return column.astype("int64")
 
 
+def _as_numbers(column: pd.Series) -> pd.Series:
+    return pd.to_numeric(column.astype(object), errors="coerce").astype(float)
+
+
 def _counts(column: pd.Series) -> pd.Series:
-    counts = pd.to_numeric(column.astype(object), errors="coerce").astype(float)
+    counts = _as_numbers(column)
     if len(odd := column[~counts.between(0, float("inf"), "left")]):
         found = "an empty cell" if pd.isna(odd.iloc[0]) else listed(odd[:1])
         raise ValueError(

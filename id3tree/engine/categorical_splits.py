@@ -20,7 +20,7 @@ FEW_VALUES = 64
 MANY_VALUES, THIN_ROWS = 10, 5
 
 
-class Tally(NamedTuple):
+class Contingency(NamedTuple):
     """Room for one category at one node: a row for each value that is present."""
 
     values: Ints
@@ -33,12 +33,12 @@ class Tally(NamedTuple):
 
 
 @allocating_helper
-def new_tally(columns: Columns, most_samples: int, n_classes: int) -> Tally:
+def new_contingency(columns: Columns, most_samples: int, n_classes: int) -> Contingency:
     most_values = 0
     for feature in range(len(columns.info)):
         most_values = max(most_values, columns.info[feature]["n_values"])
     size = min(most_values, max(most_samples, FEW_VALUES)) + 4
-    return Tally(
+    return Contingency(
         np.empty(size, np.int32),
         np.empty(size, np.int32),
         np.empty(size, np.int32),
@@ -56,26 +56,28 @@ def best_category_split(
     span: Record,
     samples: Samples,
     splitter: Splitter,
-    tally: Tally,
+    contingency: Contingency,
     candidate: Record,
 ) -> int:
-    """Score the column, and leave each value's branch in `tally`. Returns how many values."""
+    """Score the column, and leave each value's branch in `contingency`. Returns how many values."""
     # The code of a missing value is the one after the last value's.
     start, stop, missing = span["start"], span["stop"], column["n_values"]
     rows, labels = samples.rows[start:stop], samples.labels[start:stop]
     weights = samples.weights[start:stop]
     if missing <= max(len(rows), FEW_VALUES):
-        n_values = _count_densely(codes, missing, rows, labels, weights, samples.unweighted, tally)
+        n_values = _count_densely(
+            codes, missing, rows, labels, weights, samples.unweighted, contingency
+        )
     else:
-        n_values = _count_sparsely(codes, rows, labels, weights, tally)
+        n_values = _count_sparsely(codes, rows, labels, weights, contingency)
 
-    has_missing = tally.values[n_values - 1] == missing
-    for label in range(len(tally.unknown)):
-        tally.unknown[label] = 0.0
+    has_missing = contingency.values[n_values - 1] == missing
+    for label in range(len(contingency.unknown)):
+        contingency.unknown[label] = 0.0
     if has_missing and splitter.fractional:
         n_values -= 1
-        for label in range(len(tally.unknown)):
-            tally.unknown[label] = tally.by_value[n_values, label]
+        for label in range(len(contingency.unknown)):
+            contingency.unknown[label] = contingency.by_value[n_values, label]
         n_shared = 0
         for i in range(len(rows)):
             n_shared += codes[rows[i]] == missing
@@ -83,28 +85,28 @@ def best_category_split(
     if n_values < 2:
         return n_values
 
-    table, branches = tally.by_value[:n_values], tally.branches[:n_values]
+    table, branches = contingency.by_value[:n_values], contingency.branches[:n_values]
     needs = Needs(splitter.constraints.min_size, int(column["direction"]))
     if splitter.two_groups:
         n_branches, ordered = 2, column["kind"] == ORDERED
         with_missing = has_missing and not splitter.fractional
         thin = THIN_ROWS * splitter.unit if n_values > MANY_VALUES and not ordered else 0.0
-        n_rows, candidate["n_thin"] = _gather_thin(table, thin, with_missing, tally)
+        n_rows, candidate["n_thin"] = _gather_thin(table, thin, with_missing, contingency)
         if n_rows < 2:
             return n_values
         candidate["bits"] = group_in_two(
-            tally.by_branch[:n_rows], ordered, with_missing, needs, splitter, branches
+            contingency.by_branch[:n_rows], ordered, with_missing, needs, splitter, branches
         )
-        _spread_groups(branches, tally.slots, n_rows)
+        _spread_groups(branches, contingency.slots, n_rows)
     else:
         n_branches = _branch_per_value(table, splitter, branches)
-    by_branch = tally.by_branch[:n_branches]
+    by_branch = contingency.by_branch[:n_branches]
     _add_up(table, branches, by_branch)
     if is_admissible(by_branch, needs, splitter):
         candidate["n_routes"] = (
             missing if splitter.two_groups and column["kind"] == ORDERED else n_values
         )
-        score_split(by_branch, tally.unknown, splitter, tally.scratch, candidate)
+        score_split(by_branch, contingency.unknown, splitter, contingency.scratch, candidate)
     return n_values
 
 
@@ -116,9 +118,9 @@ def _count_densely(
     labels: Ints,
     weights: Floats,
     unweighted: bool,
-    tally: Tally,
+    contingency: Contingency,
 ) -> int:
-    table = tally.by_value
+    table = contingency.by_value
     for value in range(missing + 1):
         for label in range(table.shape[1]):
             table[value, label] = 0.0
@@ -130,47 +132,49 @@ def _count_densely(
     for value in range(missing + 1):
         if total(table[value]) > 0:
             copy_row(table[value], table, n_values)
-            tally.values[n_values] = value
+            contingency.values[n_values] = value
             n_values += 1
     return max(n_values, 1)
 
 
 @allocating_helper
-def _count_sparsely(codes: Ints, rows: Ints, labels: Ints, weights: Floats, tally: Tally) -> int:
+def _count_sparsely(
+    codes: Ints, rows: Ints, labels: Ints, weights: Floats, contingency: Contingency
+) -> int:
     """For a node with fewer samples than the column has values."""
     values = np.empty(len(rows))
     for i in range(len(rows)):
         values[i] = codes[rows[i]]
     n_values = 0
     for i in order_of(values):
-        if n_values == 0 or tally.values[n_values - 1] != values[i]:
-            tally.values[n_values] = values[i]
-            for label in range(len(tally.unknown)):
-                tally.by_value[n_values, label] = 0.0
+        if n_values == 0 or contingency.values[n_values - 1] != values[i]:
+            contingency.values[n_values] = values[i]
+            for label in range(len(contingency.unknown)):
+                contingency.by_value[n_values, label] = 0.0
             n_values += 1
-        tally.by_value[n_values - 1, labels[i]] += weights[i]
+        contingency.by_value[n_values - 1, labels[i]] += weights[i]
     return n_values
 
 
 @helper
 def _gather_thin(
-    table: FloatGrid, thin: float, with_missing: bool, tally: Tally
+    table: FloatGrid, thin: float, with_missing: bool, contingency: Contingency
 ) -> tuple[int, int]:
     """Copy the table to `by_branch`, with the thin values added up in a last row.
 
     Returns the rows, and how many values are thin.
     """
-    n_rows, out = 0, tally.by_branch
+    n_rows, out = 0, contingency.by_branch
     for value in range(len(table)):
         is_missing = with_missing and value == len(table) - 1
-        tally.slots[value] = -1
+        contingency.slots[value] = -1
         if is_missing or thin == 0 or total(table[value]) >= thin * (1 - 1e-9):
             copy_row(table[value], out, n_rows)
-            tally.slots[value], n_rows = n_rows, n_rows + 1
+            contingency.slots[value], n_rows = n_rows, n_rows + 1
     for label in range(table.shape[1] if n_rows < len(table) else 0):
         out[n_rows, label] = 0.0
         for value in range(len(table)):
-            out[n_rows, label] += table[value, label] * (tally.slots[value] < 0)
+            out[n_rows, label] += table[value, label] * (contingency.slots[value] < 0)
     return min(n_rows + 1, len(table)), len(table) - n_rows
 
 

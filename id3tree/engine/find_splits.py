@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from id3tree.engine.categorical_splits import best_category_split, new_tally
+from id3tree.engine.categorical_splits import best_category_split, new_contingency
 from id3tree.engine.constraints import stopping_reason
 from id3tree.engine.criteria import weighted_size
 from id3tree.engine.numeric_splits import best_threshold, new_scan
@@ -52,7 +52,7 @@ def find_splits(
     for node in nodes:
         most_samples = max(most_samples, tree.spans[node]["stop"] - tree.spans[node]["start"])
     scan = new_scan(most_samples, len(splitter.class_weight), curve)
-    tally = new_tally(columns, most_samples, len(splitter.class_weight))
+    contingency = new_contingency(columns, most_samples, len(splitter.class_weight))
     n_leaders = 2
     for breadth in splitter.breadth:
         n_leaders = max(n_leaders, breadth)
@@ -75,7 +75,7 @@ def find_splits(
                 best_threshold(entries, samples, splitter, direction, to_beat, scan, candidate)
             elif column["kind"] != UNUSED:
                 codes = columns.codes[column["slot"]]
-                best_category_split(column, codes, span, samples, splitter, tally, candidate)
+                best_category_split(column, codes, span, samples, splitter, contingency, candidate)
             if candidate["n_branches"] > 0 and not score_all:
                 _rank_among(leaders[i], candidate["score"])
 

@@ -4,7 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3tree.engine.categorical_splits import Tally, best_category_split, is_pooled, new_tally
+from id3tree.engine.categorical_splits import (
+    Contingency,
+    best_category_split,
+    is_pooled,
+    new_contingency,
+)
 from id3tree.engine.partition import count_branches, move_samples
 from id3tree.engine.presort import count_known, position_of
 from id3tree.engine.records import CHOSEN, OTHER, SHARED, STOP, TIE
@@ -56,7 +61,7 @@ def make_children(
     most_samples = 0
     for node in nodes:
         most_samples = max(most_samples, tree.spans[node]["stop"] - tree.spans[node]["start"])
-    tally = new_tally(columns, most_samples, len(splitter.class_weight))
+    contingency = new_contingency(columns, most_samples, len(splitter.class_weight))
     candidate = np.zeros(1, CANDIDATE)
 
     offset = end = 0
@@ -79,10 +84,10 @@ def make_children(
         else:
             codes = columns.codes[column["slot"]]
             n_values = best_category_split(
-                column, codes, span, source, splitter, tally, candidate[0]
+                column, codes, span, source, splitter, contingency, candidate[0]
             )
             split["first_route"] = n_routes
-            _route_values(tree, split, column, tally, n_values, splitter)
+            _route_values(tree, split, column, contingency, n_values, splitter)
             n_routes += split["n_routes"]
             for i in range(len(branches)):
                 code = codes[own.rows[i]]
@@ -129,24 +134,29 @@ def _branch_by_number(
 
 @helper
 def _route_values(
-    tree: Nodes, split: Record, column: Record, tally: Tally, n_values: int, splitter: Splitter
+    tree: Nodes,
+    split: Record,
+    column: Record,
+    contingency: Contingency,
+    n_values: int,
+    splitter: Splitter,
 ) -> None:
     """Write the routes of the values present, and say where every other value goes."""
     routes = tree.routes[split["first_route"] :]
     n_routes, missing, pooled = 0, STOP, False
     if splitter.two_groups:
-        split["other"] = _heavier(tally.by_branch)
+        split["other"] = _heavier(contingency.by_branch)
     for i in range(n_values):
-        if splitter.two_groups and tally.slots[i] < 0:
-            split["other"] = tally.branches[i]
-        elif is_pooled(tally.by_value[i], splitter):
+        if splitter.two_groups and contingency.slots[i] < 0:
+            split["other"] = contingency.branches[i]
+        elif is_pooled(contingency.by_value[i], splitter):
             pooled = True
-        elif tally.values[i] == column["n_values"]:
-            missing = tally.branches[i]
+        elif contingency.values[i] == column["n_values"]:
+            missing = contingency.branches[i]
         else:
-            routes[n_routes]["value"] = tally.values[i]
-            routes[n_routes]["branch"] = tally.branches[i]
-            routes[n_routes]["size"] = min(total(tally.by_value[i]), 1e38)
+            routes[n_routes]["value"] = contingency.values[i]
+            routes[n_routes]["branch"] = contingency.branches[i]
+            routes[n_routes]["size"] = min(total(contingency.by_value[i]), 1e38)
             n_routes += 1
 
     if splitter.two_groups and column["kind"] == ORDERED:

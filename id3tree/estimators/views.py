@@ -67,7 +67,7 @@ class TreeViews:
         orientation : "top-down" or "left-right"
         colors : list in order of class, or dict by class, optional
         title : str, optional
-        style : "full", or "plain" for black and white without gains
+        style : "full"; "simple", without the gains; or "plain", which is also black and white
         highlight : a row whose path is marked, optional
         """
         from id3tree.plots.picture import Drawing, draw
@@ -102,28 +102,60 @@ class TreeViews:
         return explain_row(self._tree, row, digits)
 
     def report(
-        self, X: Any, y: Any, path: FilePath | None = None, *, sample_weight: Any = None
+        self,
+        X: Any,
+        y: Any,
+        path: FilePath | None = None,
+        *,
+        sample_weight: Any = None,
+        test: tuple[Any, ...] | None = None,
+        folds: int = 10,
     ) -> "Report":
-        """One HTML page about the tree, which works offline. It takes the training data."""
+        """One HTML page about the tree, which works offline. It takes the training data.
+
+        `test` is `(X, y)` or `(X, y, sample_weight)` for rows that the model never saw, which
+        the page shows beside the training rows. `folds=0` leaves out cross-validation.
+        """
+        from id3tree.evaluation.cross_validation import can_cross_validate, cross_validate
+        from id3tree.evaluation.held_out import evaluate
         from id3tree.explain.review import Review
         from id3tree.web.report import report
 
-        return report(Review.of(self._tree, X, y, sample_weight), path)
+        if test is not None and not (isinstance(test, tuple | list) and len(test) in (2, 3)):
+            raise ValueError("`test` must be (X, y) or (X, y, sample_weight).")
+        tree = self._tree
+        review, tested = Review.of(tree, X, y, sample_weight), test and evaluate(tree, *test)
+        validated = (
+            cross_validate(tree, review.table, folds)
+            if folds and can_cross_validate(tree)
+            else None
+        )
+        return report(review, path, validated, tested or None)
 
     def rules(self) -> "pd.DataFrame":
-        """One rule for each leaf or "other" branch, with its rows and confidence."""
+        """One rule for each leaf or "other" branch, with its rows and confidence.
+
+        With a class of interest they are sorted by its `rate`, and have its interval and `lift`.
+        """
         from id3tree.export.rules import rules
 
         return rules(self._tree)
 
-    def to_sql(self, dialect: str = "sqlite") -> str:
-        """One SQL expression that gives the class, in a dialect such as "duckdb" or "postgres"."""
+    def to_sql(self, dialect: str = "sqlite", output: str = "class", *, label: Any = None) -> str:
+        """One SQL expression, in a dialect such as "duckdb" or "postgres".
+
+        Its `output` is the "class", the "node" that `apply` gives, or the "probability" of
+        `label`. That is by default `positive_`, or else the second of two classes.
+        """
         from id3tree.export.sql import to_sql
 
-        return to_sql(self._tree, dialect)
+        return to_sql(self._tree, dialect, output, label)
 
     def to_python(self) -> str:
-        """The source of `predict(row: dict)`, which needs no third-party package."""
+        """A module with `predict`, `predict_proba` and `apply`, each of one row as a dict.
+
+        It needs no third-party package.
+        """
         from id3tree.export.python import to_python
 
         return to_python(self._tree)

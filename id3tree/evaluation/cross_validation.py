@@ -1,49 +1,61 @@
-"""How well a learner does on rows that it has not seen."""
+"""Scores a tree by others that are made the same way, each on all the folds but one."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
-import numpy as np
+from collections.abc import Callable, Iterator
 
 from id3tree.data.folds import DistinctRows
 from id3tree.data.rows import rows_of
 from id3tree.data.table import Table
 from id3tree.engine.runner import Engine
-from id3tree.learners import Learner
+from id3tree.evaluation.scores import Evaluation
+from id3tree.evaluation.tally import Tally
+from id3tree.learners import learner_of
 from id3tree.tree.prediction import Prediction
-from id3tree.utils.arrays import FloatGrid
+from id3tree.tree.structure import Tree
+from id3tree.utils.checks import check_whole
 
-
-@dataclass(frozen=True)
-class Validation:
-    n_folds: int
-    # The weight of the held-out rows, by true class and by predicted class.
-    confusion: FloatGrid
-
-    @property
-    def accuracy(self) -> float:
-        return float(self.confusion.trace() / self.confusion.sum())
-
-    @property
-    def baseline(self) -> float:
-        """The accuracy of always guessing the most common class."""
-        return float(self.confusion.sum(axis=1).max() / self.confusion.sum())
+# On fewer rows, leaving one out changes the tree so much that the score says nothing.
+FEWEST_ROWS = 10
 
 
 def cross_validate(
+    tree: Tree,
     table: Table,
-    learner: Learner,
     n_folds: int = 10,
-    on_fold: Callable[[], object] | None = None,
-) -> Validation | None:
-    """Stratified cross-validation, or None for a single row. `on_fold` hears of each fold's end."""
-    confusion, done = np.zeros((len(table.schema.classes),) * 2), 0
+    random_state: int = 0,
+    on_fold: Callable[[], object] = object,
+) -> Evaluation:
+    """`on_fold` hears of each fold's end."""
+    learner, tallies = learner_of(tree), []
+    for training, held_out in stratified_folds(tree, table, n_folds, random_state):
+        tallies.append(tally_on(learner.fit(training), held_out))
+        on_fold()
+    return Evaluation(tree, tallies, table.schema.labels)
+
+
+def can_cross_validate(tree: Tree) -> bool:
+    """Whether a score that nobody asked for would describe this tree."""
+    return (
+        not tree.was_pruned_afterwards and round(tree.sizes[0] / tree.decision.unit) >= FEWEST_ROWS
+    )
+
+
+def stratified_folds(
+    tree: Tree, table: Table, n_folds: int, random_state: int
+) -> Iterator[tuple[Table, Table]]:
+    check_whole("folds", n_folds, least=2)
+    check_whole("random_state", random_state, least=0)
+    if tree.was_pruned_afterwards:
+        raise ValueError(
+            "This tree was pruned on other rows, which cross-validation cannot repeat. Use "
+            "evaluate, on rows that it was neither grown nor pruned on."
+        )
+    if round(table.weights.sum() / table.unit) < 2:
+        raise ValueError("Cross-validation needs at least two rows.")
     distinct = DistinctRows(table, Engine(len(table) * len(table.columns)))
-    for training, held_out in distinct.folds(n_folds):
-        tree, test = learner.fit(table.take(*training)), table.take(*held_out)
-        answers = Prediction(tree, rows_of(test, tree.tested)).answers()
-        np.add.at(confusion, (test.labels, answers), test.weights)
-        done += 1
-        if on_fold:
-            on_fold()
-    return Validation(done, confusion) if done else None
+    for training, held_out in distinct.folds(n_folds, random_state):
+        yield table.take(*training), table.take(*held_out)
+
+
+def tally_on(tree: Tree, table: Table) -> Tally:
+    prediction = Prediction(tree, rows_of(table, tree.tested))
+    return Tally.of(prediction, table.labels, table.weights, len(table.schema.classes))

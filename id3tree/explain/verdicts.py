@@ -34,6 +34,7 @@ def why_chosen(work: Working, found: Candidates, ranking: list[int], node: int) 
     chosen, measure = int(tree.splits["feature"][node]), score_name(work.criterion)
     name, score = work.name(chosen), work.figure(scores[chosen])
     rivals = [f for f in ranking if f != chosen and found.splits["eligible"][f]]
+    ruled_out = [f for f in ranking if scores[f] > scores[chosen] + tie and why_out(found, f)]
     if tree.notes["rank"][node] > 0:
         yield from _why_passed_over(work, found, node)
         return
@@ -45,18 +46,41 @@ def why_chosen(work: Working, found: Candidates, ranking: list[int], node: int) 
             work.figure(scores[chosen] - scores[rivals[0]]),
             work.figure(scores[rivals[0]]),
         )
+        ahead = f"{lead} more than {work.name(rivals[0])}, with {second}"
         yield (
-            f"{name} is chosen. Its {measure}, {score}, is the highest: {lead} more than "
-            f"{work.name(rivals[0])}, with {second}."
+            f"{name} is chosen. Its {measure}, {score}, is the highest of those that qualify: "
+            f"{ahead}."
+            if ruled_out
+            else f"{name} is chosen. Its {measure}, {score}, is the highest: {ahead}."
         )
     else:
         yield f"{name} is chosen, with a {measure} of {score}. No other column qualifies."
 
+    for feature in ruled_out[:3]:
+        figure, gain = work.figure(scores[feature]), work.figure(net_gain(found.splits[feature]))
+        yield (
+            f"{work.name(feature)} has a higher {measure}, {figure}, but is out, as its gain of "
+            f"{gain} is below the least that qualifies."
+        )
     top = max(ranking, key=lambda feature: gains[feature])
     if gains[top] > gains[chosen] + tie:
         yield _why_gain_lost(work, found, top, chosen)
     if gains[chosen] == 0:
         yield "It gains nothing by itself, but the splits below it do, as in XOR."
+
+
+def why_out(found: Candidates, feature: int) -> str:
+    """Why a column that can split a node may not be chosen there, or nothing if it may."""
+    split = found.splits[feature]
+    if split["eligible"]:
+        return ""
+    if net_gain(split) <= found.splitter.tie:
+        return "out: no net gain" if split["penalty"] else "out: no gain"
+    return (
+        "out: gain below average"
+        if found.splitter.constraints.above_average
+        else "out: below min_gain"
+    )
 
 
 def _why_passed_over(work: Working, found: Candidates, node: int) -> Iterator[str]:

@@ -32,6 +32,15 @@ class Working:
     def figure(self, value: float) -> str:
         return f"{value:z.{self.digits}f}".replace("-", "−")
 
+    def shown(self, value: float) -> float:
+        """A figure as the reader has it."""
+        return float(f"{value:.{self.digits}f}")
+
+    def step(self, name: str, arithmetic: str, from_shown: float, result: float) -> None:
+        """A step on rounded figures, which by themselves would give `from_shown`."""
+        is_rounded = self.shown(from_shown) != self.shown(result)
+        self.page.formula(name, arithmetic, self.figure(result), is_rounded=is_rounded)
+
     def name(self, feature: int) -> str:
         return literal(self.tree.schema.features[feature].name)
 
@@ -81,11 +90,17 @@ class Working:
             logarithm = f"log₂({tried})" if bits < 40 else count(bits)
             self.page.formula("penalty", f"{logarithm} / {rows}", self.figure(split["penalty"]))
             difference = f"{self.figure(split['gain'])} − {self.figure(split['penalty'])}"
-            self.page.formula("net gain", difference, self.figure(net_gain(split)))
+            self.step(
+                "net gain",
+                difference,
+                self.shown(split["gain"]) - self.shown(split["penalty"]),
+                net_gain(split),
+            )
         if self.criterion.ratio:
             self._entropy("split information", branches)
             ratio = f"{self.figure(net_gain(split))} / {self.figure(split['split_info'])}"
-            self.page.formula("gain ratio", ratio, self.figure(split["score"]))
+            rounded = self.shown(net_gain(split)) / (self.shown(split["split_info"]) or np.inf)
+            self.step("gain ratio", ratio, rounded, split["score"])
 
     def raised_test(self, review: Review, visit: Visit) -> None:
         """The test that pruning moved here, on the rows that it has now."""
@@ -146,10 +161,13 @@ class Working:
             f"{count(size)}/{count(known)} × {self.figure(value)}"
             for size, value in zip(sizes[: MOST_TERMS + 1], values, strict=False)
         ]
-        page.formula(f"{self.symbol} after the split", _sum(terms, " + "), self.figure(left))
-        drop = f"{self.figure(self._value(table.sum(axis=0)))} − {self.figure(left)}"
+        rounded = sizes @ [self.shown(value) for value in values] / (known or 1)
+        self.step(f"{self.symbol} after the split", _sum(terms, " + "), rounded, left)
+        before = self._value(table.sum(axis=0))
+        drop = f"{self.figure(before)} − {self.figure(left)}"
         drop = f"{count(known)}/{count(total)} × ({drop})" if unknown else drop
-        page.formula("Gini gain" if self.gini else "gain", drop, self.figure(gain))
+        rounded = (self.shown(before) - self.shown(left)) * known / (total or 1)
+        self.step("Gini gain" if self.gini else "gain", drop, rounded, gain)
         return np.append(sizes, unknown)
 
     def _count_table(

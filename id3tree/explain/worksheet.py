@@ -117,11 +117,7 @@ def _rank(work: Working, found: Candidates, ranking: list[int], node: int) -> No
     def remark(feature: int) -> str:
         if feature == tree.splits["feature"][node] and tree.notes["outcome"][node] == CHOSEN:
             return "chosen"
-        if splits["eligible"][feature]:
-            return ""
-        if net_gain(splits[feature]) <= found.splitter.tie:
-            return "out: no net gain" if splits["penalty"][feature] else "out: no gain"
-        return "out: gain below average" if constraints.above_average else "out: below min_gain"
+        return verdicts.why_out(found, feature)
 
     if ranking:
         rows = [
@@ -166,4 +162,5 @@ def _explain_filter(work: Working, found: Candidates) -> None:
     total = (
         " + ".join(map(work.figure, gains)) if len(gains) <= LEADERS else work.figure(gains.sum())
     )
-    work.page.formula("average gain", f"({total}) / {len(gains)}", work.figure(average))
+    rounded = sum(map(work.shown, gains)) if len(gains) <= LEADERS else work.shown(gains.sum())
+    work.step("average gain", f"({total}) / {len(gains)}", rounded / len(gains), average)

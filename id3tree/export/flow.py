@@ -24,6 +24,13 @@ class Arm(NamedTuple):
     goes_on: bool = False
     # The part of a shared row that comes this way.
     fraction: float = 0.0
+    # For the arm of the rows that are shared, the test's own node.
+    at: int = -1
+
+    @property
+    def end(self) -> tuple[int, bool]:
+        """The node where a row on this arm stops or is shared, and whether it is shared."""
+        return (self.at, True) if self.node == SHARED else (self.node, False)
 
 
 class Flow:
@@ -87,7 +94,7 @@ def _arms(tree: Tree, node: int) -> list[Arm]:
         Arm(branch, child, not tree.is_leaf[child], float(tree.fractions[child]))
         for branch, child in zip(branches, tree.children(node), strict=True)
     ]
-    arms += [Arm(stopped, node), Arm(shared, SHARED)]
+    arms += [Arm(stopped, node), Arm(shared, SHARED, at=node)]
     return [arm for arm in arms if arm.condition.missing or not arm.condition.only_missing]
 
 

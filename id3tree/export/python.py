@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
+import numpy as np
+
 from id3tree.data.schema import Feature
 from id3tree.data.spelling import SHORTEST_WORD, spelling_key
 from id3tree.engine.records import SHARED, TIE
@@ -77,11 +79,13 @@ def _known(value, exact, loose, keep_case=False):
     return exact.get(value, loose.get(key, value))
 ''',
 }
-_TAKEN = re.compile(r"row|float|datetime|decimal|scores|best|max|range|len|(part|column)_\d+")
+_TAKEN = re.compile(
+    r"row|float|datetime|decimal|scores|best|max|range|len|zip|s|p|(part|column)_\d+"
+)
 
 
 def to_python(tree: Tree) -> str:
-    """The source of a module with one public function, `predict(row)`."""
+    """The source of a module with `predict`, `predict_proba` and `apply`, each of one row."""
     return _Writer(tree).module()
 
 
@@ -102,12 +106,14 @@ class _Writer:
         leaves = counted(tree.n_leaves, "leaf", "leaves")
         title = f'"""{tree.origin.title} decision tree, {leaves}. Made by id3tree."""'
         head = [title, "\n".join(f"import {name}" for name in sorted(self.imports))]
-        head.append("\n".join(self.constants))
-        body = self._branches(0) if self.reads else [self._answer(0)]
-        purpose = "The class of a row, given as a dict. None or NaN is a missing value."
-        functions = [self._function("predict(row: dict)", purpose, *body)]
-        if self.reads and tree.shares_rows:
-            functions.append(self._vote())
+        head += ["\n".join(self.constants), self._tables()]
+        purpose = (
+            "The id of the node where a row stops or is divided. None or NaN is a missing value."
+        )
+        body = self._branches(0) if self.reads else ["return 0"]
+        functions = [*self._public(), self._function("apply(row: dict)", purpose, *body)]
+        if tree.shares_rows:
+            functions.append(self._blend())
         functions += [source.strip() for name, source in _HELPERS.items() if name in self.helpers]
         return "\n\n\n".join(["\n\n".join(filter(None, head)), *functions]) + "\n"
 
@@ -115,29 +121,71 @@ class _Writer:
         return f"\n{INDENT}".join([f"def {signature}:", f'"""{purpose}"""', *self.reads, *body])
 
     def _branches(self, node: int) -> Iterator[str]:
-        """Statements that return the class of a row at this node."""
+        """Statements that return the node where a row at this one ends."""
         for arms in self.flow.run(node):
             for arm in arms[:-1]:
                 yield f"if {self._test(arm.condition)}:"
-                block = self._branches(arm.node) if arm.goes_on else [self._answer(arm.node)]
+                block = self._branches(arm.node) if arm.goes_on else [self._end(arm)]
                 yield from (INDENT + line for line in block)
-        yield self._answer(arms[-1].node)
+        yield self._end(arms[-1])
 
-    def _answer(self, node: int) -> str:
-        if node == SHARED:
-            return "return _vote(row)"
-        return f"return {self.labels[self.tree.answers[node]]}  # node {node}"
+    def _end(self, arm: Arm) -> str:
+        node, is_shared = arm.end
+        if is_shared:
+            return f"return {node}  # divided among the branches"
+        return f"return {node}  # {self.labels[self.tree.answers[node]]}"
 
-    def _vote(self) -> str:
+    def _tables(self) -> str:
+        """The classes, and the answer and the probabilities of each node."""
+        tree = self.tree
+        nodes = (
+            f"{INDENT}{node}: ({self.labels[answer]}, {chances}),"
+            for node, (answer, chances) in enumerate(
+                zip(tree.answers, tree.probabilities.tolist(), strict=True)
+            )
+        )
+        return "\n".join(
+            [
+                f"CLASSES = [{', '.join(self.labels)}]",
+                "# Each node's answer, and its probability of each class.",
+                "NODES = {",
+                *nodes,
+                "}",
+            ]
+        )
+
+    def _public(self) -> Iterator[str]:
+        answer, chances = ["return NODES[apply(row)][0]"], "NODES[apply(row)][1]"
+        if self.tree.shares_rows:
+            rule, chances = self.tree.decision, "_blend(row)"
+            answer = ["scores = _blend(row)"]
+            if rule.costs is not None:
+                worth = rule.utilities(np.eye(len(self.labels))).T.tolist()
+                answer.append(
+                    f"scores = [sum(p * u for p, u in zip(scores, each)) for each in {worth}]"
+                )
+            answer += [
+                "# A tie goes to the first class.",
+                f"return CLASSES[max(range(len(scores)), key=lambda i: scores[i] - {TIE!r} * i)]",
+            ]
+        for signature, purpose, body in (
+            ("predict", "The class of a row, given as a dict.", answer),
+            (
+                "predict_proba",
+                "The probability of each class, as a dict.",
+                [f"return dict(zip(CLASSES, {chances}))"],
+            ),
+        ):
+            yield f"\n{INDENT}".join([f"def {signature}(row: dict):", f'"""{purpose}"""', *body])
+
+    def _blend(self) -> str:
         return self._function(
-            "_vote(row)",
-            "Divide a row among branches where a value is missing, and add up their answers.",
+            "_blend(row)",
+            "Divide a row among branches where a value is missing, and add up their probabilities.",
             f"scores = [0.0] * {len(self.labels)}",
             "part_0 = 1.0",
             *self._scores(0, 0),
-            "# A tie goes to the first class.",
-            f"best = max(range(len(scores)), key=lambda i: scores[i] - {TIE!r} * i)",
-            f"return [{', '.join(self.labels)}][best]",
+            "return scores",
         )
 
     def _scores(self, node: int, level: int) -> Iterator[str]:
@@ -153,11 +201,7 @@ class _Writer:
                     yield from (INDENT + line for line in block(arm.node, level + 1))
 
     def _shares(self, node: int, level: int) -> Iterator[str]:
-        for place, share in enumerate(
-            self.tree.decision.utilities(self.tree.probabilities[node]).tolist()
-        ):
-            if share:
-                yield f"scores[{place}] += part_{level} * {share!r}"
+        yield f"scores = [s + part_{level} * p for s, p in zip(scores, NODES[{node}][1])]"
 
     def _part(self, arm: Arm, arms: list[Arm]) -> str:
         """How much of a row takes this arm. True counts as 1."""

@@ -1,8 +1,9 @@
 """A tree as one SQL expression."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from id3tree.data.frame import listed
 from id3tree.engine.records import SHARED
 from id3tree.export.dialect import Phrases, any_of, double, nested
 from id3tree.export.flow import Arm, Flow, shared_rows
@@ -11,10 +12,12 @@ from id3tree.export.sql_comment import leading_comment
 from id3tree.tree.conditions import Condition
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import Floats
+from id3tree.utils.checks import check_choice
+from id3tree.utils.messages import Message
 
 
-def to_sql(tree: Tree, dialect: str = "sqlite") -> str:
-    """An expression that gives each row's class, or NULL for a row with a cell that it cannot read.
+def to_sql(tree: Tree, dialect: str = "sqlite", output: str = "class", label: Any = None) -> str:
+    """An expression for each row's `output`, or NULL for a row with a cell that it cannot read.
 
     >>> from id3tree import ID3Classifier, datasets
     >>> print(ID3Classifier(max_depth=1).fit(*datasets.load_titanic()).to_sql())
@@ -24,10 +27,32 @@ def to_sql(tree: Tree, dialect: str = "sqlite") -> str:
       ELSE 'No'
     END
     """
-    writer = _Writer(tree, dialect)
+    check_choice("output", output, "class", "probability", "node")
+    if label is not None and output != "probability":
+        raise ValueError(
+            Message("{option.label} goes only with the probability as {option.output}.")
+        )
+    if output == "class" and len(tree) > 1 and len(set(tree.answers)) == 1:
+        template = (
+            "Every leaf answers {answer!r}, so the class would be the same on every row. Set "
+            "{option.output} to 'probability', which tells the leaves apart."
+        )
+        raise ValueError(Message(template, answer=tree.schema.labels[tree.answers[0]]))
+    writer = _Writer(tree, dialect, output, _watched(tree, label) if output == "probability" else 0)
     if tree.is_leaf[0]:
         return writer.answer(0)
     return writer.comment + writer.expression()
+
+
+def _watched(tree: Tree, label: Any) -> int:
+    labels = tree.schema.labels
+    if label is not None:
+        check_choice("label", label, *labels)
+        return labels.index(label)
+    if tree.decision.positive is None and len(labels) > 2:
+        template = "Say which class's probability with {option.label}: {labels}."
+        raise ValueError(Message(template, labels=listed(labels)))
+    return len(labels) - 1 if tree.decision.positive is None else tree.decision.positive
 
 
 class _Step(NamedTuple):
@@ -38,22 +63,26 @@ class _Step(NamedTuple):
 
 
 class _Writer:
-    def __init__(self, tree: Tree, dialect: str) -> None:
+    def __init__(self, tree: Tree, dialect: str, output: str, watched: int) -> None:
+        self.output, self.chances = output, tree.probabilities[:, watched]
         self.tree, self.flow, self.say = tree, Flow(tree), Phrases(dialect)
         self.say.check_names(tree)
         tested = [tree.schema.features[place] for place in tree.tested]
         self.columns = {each.name: sql_column(each, tree.schema, self.say) for each in tested}
-        self.labels = self.say.literals(tree.schema.labels, compared=False)
+        self.labels = self.say.literals(
+            tree.schema.labels if output == "class" else [], compared=False
+        )
         self.comment = leading_comment(tested, tree.schema)
 
     def expression(self) -> str:
         guards = self.guards()
-        if not self.tree.shares_rows:
+        if not self.tree.shares_rows or self.output == "node":
             self._check_nesting(around=0)
             return self.case(0, first=guards)
         self._check_nesting(around=1 + bool(guards))
         # The CASE gives NULL for a row that must be divided, and only such rows go on to be scored.
-        either = f"COALESCE(\n  {self.case(0, '  ')},\n  {self.vote()}\n)"
+        blend = self.vote() if self.output == "class" else self.score(self.chances)
+        either = f"COALESCE(\n  {self.case(0, '  ')},\n  {blend}\n)"
         return "\n  ".join(["CASE", *guards, f"ELSE {either} END"]) if guards else either
 
     def guards(self) -> list[str]:
@@ -65,18 +94,27 @@ class _Writer:
     def test(self, condition: Condition) -> str:
         return self.columns[condition.feature.name].test(condition)
 
-    def answer(self, node: int) -> str:
-        return "NULL" if node == SHARED else self.labels[self.tree.answers[node]]
+    def answer(self, node: int, is_shared: bool = False) -> str:
+        """What a row gets that ends at this node, or is shared out there."""
+        if self.output == "node":
+            return str(node)
+        if is_shared:
+            return "NULL"
+        return (
+            self.labels[self.tree.answers[node]]
+            if self.output == "class"
+            else double(self.chances[node])
+        )
 
     def case(self, node: int, margin: str = "", first: Sequence[str] = ()) -> str:
-        """The class of a row that takes one path from this node."""
+        """The output for a row that takes one path from this node."""
         inner = margin + "  "
         lines = ["CASE", *(inner + when for when in first)]
         for arms in self.flow.run(node):
             for arm in arms[:-1]:
-                then = self.case(arm.node, inner) if arm.goes_on else self.answer(arm.node)
+                then = self.case(arm.node, inner) if arm.goes_on else self.answer(*arm.end)
                 lines.append(f"{inner}WHEN {self.test(arm.condition)} THEN {then}")
-        return "\n".join([*lines, f"{inner}ELSE {self.answer(arms[-1].node)}", f"{margin}END"])
+        return "\n".join([*lines, f"{inner}ELSE {self.answer(*arms[-1].end)}", f"{margin}END"])
 
     def vote(self) -> str:
         """The best answer, for a row that is divided among branches."""
@@ -88,8 +126,8 @@ class _Writer:
         scores = [f"{self.score(share)} - {tie}" for share, tie in zip(shares.T, ties, strict=True)]
         if self.say.name == "duckdb":
             # It would work out the subject of the CASE below again for each WHEN.
-            listed = ",\n    ".join(scores)
-            return f"[{', '.join(labels)}][LIST_GRADE_UP([\n    {listed}\n  ], 'DESC')[1]]"
+            joined = ",\n    ".join(scores)
+            return f"[{', '.join(labels)}][LIST_GRADE_UP([\n    {joined}\n  ], 'DESC')[1]]"
         best = nested(scores, lambda some: f"{self.say.db.greatest}({', '.join(some)})")
         whens = (f"WHEN {s} THEN {label}" for s, label in zip(scores[:-1], labels, strict=False))
         return "\n    ".join([f"CASE {best}", *whens, f"ELSE {labels[-1]}\n  END"])

@@ -1,7 +1,9 @@
 """What a learner supplies: a criterion, constraints, the placing of thresholds, and pruning."""
 
-from dataclasses import dataclass, fields
-from typing import Any, ClassVar
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from id3tree.data.table import Table, make_table
 from id3tree.data.targets import as_class_weight
 from id3tree.engine.state import Constraints, Criterion, Splitter
 from id3tree.learners.builder import TreeBuilder
+from id3tree.learners.cost_complexity import pruned_at
 from id3tree.learners.grow import GrowingTree, grow
 from id3tree.learners.thresholds import midpoint
 from id3tree.tree.decision import DecisionRule
@@ -62,6 +65,14 @@ class Learner:
 
     def prune(self, builder: TreeBuilder, tree: Tree) -> Tree:
         return tree
+
+    def pruner(self, table: Table, like: Tree) -> Callable[[float], Tree]:
+        """Grow as large a tree as the options allow. Returns a way to prune it at any alpha."""
+        return partial(pruned_at, self._without_budget().grow(TreeBuilder(self, table)))
+
+    def _without_budget(self) -> Self:
+        lifted: dict[str, Any] = dict.fromkeys({"max_leaf_nodes"} & {*self.option_names()})
+        return replace(self, **lifted)
 
     def split_criterion(self) -> Criterion:
         return Criterion()

@@ -94,7 +94,8 @@ class TreeBuilder:
 
     def finish(self, nodes: Nodes) -> Tree:
         """The tree of the nodes that the root reaches, which knows its training rows."""
-        self.origin = self.origin._replace(fingerprint=fingerprint(self.table, self.engine))
+        if not self.origin.fingerprint:
+            self.origin = self.origin._replace(fingerprint=fingerprint(self.table, self.engine))
         return self.as_tree(nodes).renumbered()
 
 

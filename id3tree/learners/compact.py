@@ -1,6 +1,8 @@
 """The compact learner: two-way splits, a search among the leading columns, and a validated size."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from id3tree.engine.state import Constraints, Criterion, Splitter
 from id3tree.learners.base import Learner
 from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.search import Goal, SearchTree
-from id3tree.learners.sizing import sized
+from id3tree.learners.sizing import sized, without_idle_splits
 from id3tree.learners.thresholds import roundest
 from id3tree.tree.decision import DecisionRule
 from id3tree.tree.structure import NewValues, Tree
@@ -105,6 +107,20 @@ class Compact(Learner):
             if len(trees[-1]) > 1:
                 return trees[-1]
         return trees[0]
+
+    def pruner(self, table: Table, like: Tree) -> Callable[[float], Tree]:
+        builder, sizing = TreeBuilder(self, table), like.origin.sizing
+        assert sizing is not None
+        rows = DistinctRows(table, builder.engine).all
+        goal = Goal(sizing.objective, replace(like.decision, unit=table.unit))
+        subtrees = self._without_budget().search(builder, rows, goal.objective).subtrees(goal)
+
+        @cache
+        def of_size(n_leaves: int) -> Tree:
+            return without_idle_splits(subtrees.tree(n_leaves), sizing)
+
+        curve = subtrees.curve
+        return lambda alpha: of_size(int(curve.best_sizes(np.array([alpha * curve.n_rows]))[0]))
 
     @property
     def most_leaves(self) -> int:

@@ -1,11 +1,14 @@
 """The one module that puts a condition into words."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from id3tree.engine.records import SHARED
-from id3tree.text.words import literal, percent, quantity, series
-from id3tree.tree.conditions import Condition, branch_conditions
+from id3tree.text.words import counted, literal, percent, quantity, series
+from id3tree.tree.conditions import Condition, branch_conditions, paths
 from id3tree.tree.structure import NewValues, Tree
 
 
@@ -16,7 +19,7 @@ def branch_label(condition: Condition, most: int | None = None) -> str:
     if not condition.feature.is_category:
         known = _bound(condition) or "not missing"
     else:
-        known = "other" if condition.rest else series(_values(condition), "or", most)
+        known = "other" if condition.rest else _any_of(condition, most, in_full=False)
     return _with_missing(known, condition)
 
 
@@ -31,7 +34,7 @@ def condition_text(condition: Condition, most: int | None = None) -> str:
         known = forms[min(len(condition.codes), 2)]
         return f"{known}, or is missing" if condition.missing else known
     if feature.is_category:
-        known = f"{name} = {series(_values(condition), 'or', most)}"
+        known = f"{name} = {_any_of(condition, most)}"
     elif condition.is_interval:
         known = f"{quantity(feature, condition.low)} < {name} ≤ {quantity(feature, condition.high)}"
     else:
@@ -39,12 +42,23 @@ def condition_text(condition: Condition, most: int | None = None) -> str:
     return _with_missing(known, condition)
 
 
-def rule_text(path: list[Condition]) -> str:
+def rule_texts(tree: Tree, nodes: Iterable[int]) -> list[str]:
+    """The path to each node in the picture's terms, which leave new values to the footnotes."""
+    wanted = dict.fromkeys(map(int, nodes), "")
+    for node, path in paths(tree, shown_conditions):
+        if node in wanted:
+            wanted[node] = _rule_text(
+                [replace(each, share=0.0) if each.share else each for each in path]
+            )
+    return list(wanted.values())
+
+
+def _rule_text(path: list[Condition]) -> str:
     """Brackets keep an "or" to its own column, and a spreadsheet from running "-2 < x ≤ 3"."""
     texts = []
     for each in path:
         has_or = not each.only_missing and (
-            each.missing or (not _is_denial(each) and len(each.passing) > 1)
+            each.missing or (not _is_denial(each) and len(each.passing) + bool(each.n_unnamed) > 1)
         )
         opens_with_minus = each.is_interval and each.low < 0 and each.feature.kind == "number"
         text = condition_text(each)
@@ -58,12 +72,23 @@ def _is_denial(condition: Condition) -> bool:
     return condition.rest and not (is_flag and condition.passing)
 
 
-def _values(condition: Condition) -> list[str]:
-    """Quotes keep a value from being read as two, or as one of our own words."""
+def _any_of(condition: Condition, most: int | None, in_full: bool = True) -> str:
+    values, more = _values(condition, in_full), condition.n_unnamed
+    if not values:
+        return f"one of {counted(more, 'rare value')}"
+    if most is not None and len(values) > most + (not more):
+        values, more = values[:most], more + len(values) - most
+    return series([*values, f"{more:,} more"] if more else values, "or")
+
+
+def _values(condition: Condition, in_full: bool = True) -> list[str]:
+    """Quotes keep a value from being read as two, as one of our own words, or as a comparison."""
     several = len(condition.codes) > 1 or condition.missing
     return [
         f'"{value}"'
-        if value in ("missing", "other") or (several and (", " in value or " or " in value))
+        if value in ("missing", "other")
+        or (in_full and value[0] in "<>=≤≥")
+        or (several and (", " in value or " or " in value))
         else value
         for value in (literal(condition.feature.values[code]) for code in condition.passing)
     ]
@@ -91,18 +116,38 @@ def shown_conditions(tree: Tree, node: int) -> list[Condition]:
     split, feature = tree.splits[node], tree.feature(node)
     conditions = branch_conditions(tree, node)
     if feature.is_category and tree.new_values == NewValues.HEAVIER:
-        reaching = Condition(feature, missing=True, codes=frozenset(range(len(feature.values))))
-        for step in tree.path(node)[1:]:
-            parent = tree.parents[step]
-            if tree.splits["feature"][parent] == split["feature"]:
-                reaching &= branch_conditions(tree, parent)[tree.children(parent).index(step)]
-        conditions = [condition & reaching for condition in conditions]
+        conditions = _as_seen(tree, node, conditions)
+    elif feature.is_category and split["other"] >= 0:
+        other = conditions[split["other"]]
+        # One value is plainer by its name. Any more, and the branch is "other".
+        if len(feature.values) - len(other.codes) == 1:
+            conditions[split["other"]] = replace(other, codes=frozenset(other.passing), rest=False)
     if not feature.has_missing:
         return [replace(each, missing=False) if each.missing else each for each in conditions]
     if split["missing"] == SHARED:
         shares = tree.fractions[tree.children(node)].tolist()
         return [replace(each, share=share) for each, share in zip(conditions, shares, strict=True)]
     return conditions
+
+
+def _as_seen(tree: Tree, node: int, conditions: list[Condition]) -> list[Condition]:
+    """The values that reached the node, the commonest first. A scale keeps its own order."""
+    split, feature, routes = tree.splits[node], tree.feature(node), tree.routes_of(node)
+    reaching = Condition(feature, missing=True, rest=True)
+    for step in tree.path(node)[1:]:
+        parent = tree.parents[step]
+        if tree.splits["feature"][parent] == split["feature"]:
+            reaching &= branch_conditions(tree, parent)[tree.children(parent).index(step)]
+    found, routes = [], routes[np.argsort(-routes["size"], kind="stable")]
+    for branch, condition in enumerate(conditions):
+        own = routes["value"][routes["branch"] == branch].tolist()
+        order = tuple(code for code in own if (code in reaching.codes) != reaching.rest)
+        n_thin = int(tree.notes["n_thin"][node]) * (branch == split["other"])
+        missing = condition.missing and reaching.missing
+        found.append(
+            Condition(feature, missing, codes=frozenset(order), order=order, n_unnamed=n_thin)
+        )
+    return found
 
 
 class Labels:

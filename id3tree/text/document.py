@@ -37,9 +37,12 @@ class Formula:
 
     name: str
     steps: Sequence[str]
+    # Whether the figures in the steps, being rounded, would give another result than the last.
+    is_rounded: bool = False
 
     def __str__(self) -> str:
-        return " = ".join([self.name, *self.steps])
+        *working, result = self.steps
+        return " = ".join([self.name, *working]) + (" ≈ " if self.is_rounded else " = ") + result
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,8 @@ class Document:
     def say(self, *sentences: str) -> None:
         self.blocks.append(Paragraph(" ".join(filter(None, sentences))))
 
-    def formula(self, name: str, *steps: str) -> None:
-        self.blocks.append(Formula(name, steps))
+    def formula(self, name: str, *steps: str, is_rounded: bool = False) -> None:
+        self.blocks.append(Formula(name, steps, is_rounded))
 
     def table(self, header: Sequence[str], rows: Sequence[Sequence[str]], align: str = "l") -> None:
         self.blocks.append(TextTable(header, rows, align.ljust(len(header), "r")))
@@ -185,7 +188,7 @@ def _as_latex(block: Block) -> str:
             return f"\\{'sub' * (level - 1)}section*{{{latex.escape(text)}}}"
         case Paragraph(text):
             return latex.escape(text)
-        case Formula(name, steps):
-            return latex.formula(name, steps)
+        case Formula(name, steps, is_rounded):
+            return latex.formula(name, steps, is_rounded)
         case TextTable(header, rows, align):
             return latex.table(header, rows, align)

@@ -1,4 +1,4 @@
-"""The small print under a tree."""
+"""The small print under a tree: only what this tree needs."""
 
 from collections.abc import Iterator
 
@@ -20,45 +20,55 @@ _NO_BRANCH = {
 
 
 def footnotes(tree: Tree) -> Iterator[str]:
-    """Where the values go that no branch names, and how to read the answers."""
+    yield from _on_answers(tree)
+    yield from _on_constraints(tree)
+    yield from _on_other_values(tree)
+
+
+def _on_answers(tree: Tree) -> Iterator[str]:
+    rule = tree.decision
+    if rule.positive is not None and tree.has_one_answer and len(tree) > 1:
+        answer, watched = (class_name(tree, c) for c in (tree.answers[-1], rule.positive))
+        yield f"Every leaf answers {answer}; they differ in their rate of {watched}."
+    elif rule.costs is not None:
+        by_class = rule.costs[[0, 1], [1, 0]] - rule.costs.diagonal()[:2]
+        if len(rule.costs) == 2 and by_class.min() > 0:
+            name, least = (
+                class_name(tree, by_class.argmax()),
+                percent(by_class.min() / by_class.sum()),
+            )
+            yield f"Under the costs, a leaf answers {name} if its probability is over {least}."
+        else:
+            yield "Each leaf gives the answer of least expected cost."
+    if tree.has_class_weights:
+        yield "Gains and answers use the class weights; the counts do not."
+
+
+def _on_constraints(tree: Tree) -> Iterator[str]:
+    watched = 1 if tree.decision.positive is None else tree.decision.positive
+    for column, sign in tree.decision.directions:
+        label, name = class_name(tree, watched), literal(tree.schema.names[column])
+        if column in tree.tested and (sign > 0) == (watched == 1):
+            yield f"The probability of {label} never falls as {name} rises."
+        elif column in tree.tested:
+            yield f"The probability of {label} never rises with {name}."
+
+
+def _on_other_values(tree: Tree) -> Iterator[str]:
+    """Where the values go that no branch names."""
     tested = [tree.schema.features[feature] for feature in tree.tested]
     has_category = any(feature.is_category for feature in tested)
+    has_silent_gap = any(not feature.is_category and not feature.has_missing for feature in tested)
     if has_category and tree.new_values == NewValues.MISSING:
         yield "A missing or new value is shared among the branches by their rows."
     elif tree.shares_rows:
         yield "A missing value is shared among the branches by their rows."
-    elif any(not feature.is_category and not feature.has_missing for feature in tested):
+    elif has_silent_gap and not (has_category and tree.new_values == NewValues.HEAVIER):
         if any(feature.has_missing for feature in tested):
             yield "A missing number takes the branch with more rows, unless a branch names it."
         else:
             yield "A missing number takes the branch with more rows."
     if has_category and tree.new_values != NewValues.MISSING:
         yield _NO_BRANCH[tree.new_values, tree.shares_rows]
-    if thin := [str(node) for node in np.flatnonzero(tree.notes["n_thin"] * ~tree.is_leaf)]:
-        yield f"At #{series(thin, most=6)}, it goes with the rarest values instead."
-    if (costs := tree.decision.costs) is not None:
-        if len(costs) == 2 and (by_answer := costs[[0, 1], [1, 0]] - costs.diagonal()).min() > 0:
-            dear = int(by_answer.argmax())
-            least = percent(by_answer[1 - dear] / by_answer.sum())
-            yield (
-                f"Under the costs, a leaf answers {class_name(tree, dear)} if its probability is "
-                f"over {least}."
-            )
-        else:
-            yield "Each leaf gives the answer of least expected cost."
-    for column, sign in tree.decision.directions:
-        watched = 1 if tree.decision.positive is None else tree.decision.positive
-        label, name = class_name(tree, watched), literal(tree.schema.names[column])
-        if column in tree.tested:
-            yield (
-                f"The probability of {label} never falls as {name} rises."
-                if (sign > 0) == (watched == 1)
-                else f"The probability of {label} never rises with {name}."
-            )
-    if tree.has_class_weights:
-        yield "Gains and answers use the class weights; the counts do not."
-    if tree.origin.sizing and tree.origin.sizing.rare_class:
-        yield (
-            "A class is rare, so the tree is sized by log loss: read the risks, not just the "
-            "answers."
-        )
+    if thin := [f"#{node}" for node in np.flatnonzero(tree.notes["n_thin"] * ~tree.is_leaf)]:
+        yield f"At {series(thin, most=6)}, it goes with the rarest values instead."

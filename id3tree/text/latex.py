@@ -6,6 +6,8 @@ from collections.abc import Sequence
 _SYMBOLS = {
     "≤": r"\le",
     "≥": r"\ge",
+    "≈": r"\approx",
+    "↓": r"\downarrow",
     "×": r"\times",
     "−": "-",
     "·": r"\cdot",
@@ -38,9 +40,10 @@ def escape(text: str) -> str:
     return re.sub(r"-(?=-)|'(?=')", r"\g<0>{}", text.translate(_TEXT))
 
 
-def formula(name: str, steps: Sequence[str]) -> str:
+def formula(name: str, steps: Sequence[str], is_rounded: bool) -> str:
     """Inline math, so that a long sum can break across lines."""
-    math = " = ".join(steps).replace("log₂", r"\log_2")
+    math = (" ≈ " if is_rounded else " = ").join([" = ".join(steps[:-1]), steps[-1]])
+    math = math.replace("log₂", r"\log_2")
     math = re.sub(f"({_NUMBER})/({_NUMBER})", r"\\frac{\1}{\2}", math).translate(_MATH)
     return rf"\begin{{quote}}\raggedright {escape(name)} $= {math}$\end{{quote}}"
 

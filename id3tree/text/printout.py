@@ -2,7 +2,7 @@
 
 from id3tree.text.branches import Labels
 from id3tree.text.footnotes import footnotes
-from id3tree.text.words import bits, class_counts, class_name, counted, literal, score_name
+from id3tree.text.words import bits, class_counts, class_name, counted, literal, rate, score_name
 from id3tree.tree.structure import Tree
 from id3tree.utils.checks import check_whole
 
@@ -33,11 +33,18 @@ def to_text(tree: Tree, max_depth: int | None = None) -> str:
 
 def _summary(tree: Tree, node: int, is_cut: bool) -> str:
     counts = class_counts(tree, tree.counts[node]) if tree.sizes[node] else "no rows"
+    lead = ""
+    if tree.decision.positive is not None:
+        lead = f": {rate(tree.rates[node])} {class_name(tree, tree.decision.positive)}"
     if tree.is_leaf[node]:
-        return f" → {class_name(tree, tree.answers[node])}  ({counts})  [{node}]"
+        # An answer that is the same at every leaf would only hide the rates.
+        answer = (
+            "" if lead and tree.has_one_answer else f" → {class_name(tree, tree.answers[node])}"
+        )
+        return f"{lead}{answer}  ({counts})  [{node}]"
     note = tree.notes[node]
     score = f"gain {bits(note['gain'])}"
     if not tree.origin.criterion.by_gain:
         score += f", {score_name(tree.origin.criterion)} {bits(note['score'])}"
     more = f" … {counted(tree.leaves_below[node], 'leaf', 'leaves')} not shown" if is_cut else ""
-    return f"  ({counts})  [{node}]  {literal(tree.feature(node).name)}? {score}{more}"
+    return f"{lead}  ({counts})  [{node}]  {literal(tree.feature(node).name)}? {score}{more}"

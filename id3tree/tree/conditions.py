@@ -1,7 +1,7 @@
 """What takes a row down each branch, as logic. text/branches.py puts it into words."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -25,6 +25,9 @@ class Condition:
     rest: bool = False
     # The part of a row with a missing value that is sent this way, where such rows are shared.
     share: float = 0.0
+    # For labels: the codes in the order in which to name them, and how many more go unnamed.
+    order: tuple[int, ...] = ()
+    n_unnamed: int = 0
 
     def __and__(self, other: "Condition") -> "Condition":
         """What passes both of two conditions on the same column."""
@@ -36,14 +39,18 @@ class Condition:
             codes = self.codes & other.codes
         low, high = max(self.low, other.low), min(self.high, other.high)
         missing, rest = self.missing and other.missing, self.rest and other.rest
-        return Condition(self.feature, missing, low, high, codes, rest)
+        # The later test was made on fewer rows, so its order is the more telling.
+        order = tuple(code for code in other.order if code in codes)
+        if other.n_unnamed or len(other.order) > len(order):
+            codes, order = other.codes, other.order
+        return Condition(self.feature, missing, low, high, codes, rest, 0.0, order, other.n_unnamed)
 
     @property
     def passing(self) -> list[int]:
         """The codes of the values seen in training that pass."""
         if self.rest:
             return [code for code in range(len(self.feature.values)) if code not in self.codes]
-        return sorted(self.codes)
+        return list(self.order) or sorted(self.codes)
 
     @property
     def is_interval(self) -> bool:
@@ -51,7 +58,11 @@ class Condition:
 
     @property
     def only_missing(self) -> bool:
-        return not (self.codes or self.rest) if self.feature.is_category else self.low >= self.high
+        return (
+            not (self.codes or self.rest or self.n_unnamed)
+            if self.feature.is_category
+            else self.low >= self.high
+        )
 
 
 def branch_conditions(tree: "Tree", node: int) -> list[Condition]:
@@ -73,7 +84,9 @@ def branch_conditions(tree: "Tree", node: int) -> list[Condition]:
     return conditions
 
 
-def paths(tree: "Tree") -> Iterator[tuple[int, list[Condition]]]:
+def paths(
+    tree: "Tree", conditions: Callable[["Tree", int], list[Condition]] = branch_conditions
+) -> Iterator[tuple[int, list[Condition]]]:
     """Each node in reading order, with one condition for each column that is tested above it."""
     waiting: dict[int, dict[int, Condition]] = {0: {}}
     for node in tree.walk():
@@ -81,5 +94,5 @@ def paths(tree: "Tree") -> Iterator[tuple[int, list[Condition]]]:
         yield node, list(path.values())
         if not tree.is_leaf[node]:
             column = int(tree.splits["feature"][node])
-            for child, step in zip(tree.children(node), branch_conditions(tree, node), strict=True):
+            for child, step in zip(tree.children(node), conditions(tree, node), strict=True):
                 waiting[child] = path | {column: path[column] & step if column in path else step}

@@ -52,11 +52,14 @@ class Prediction:
                 stacklevel=4,
             )
 
-    def probabilities(self) -> FloatGrid:
-        probabilities = self.tree.probabilities.take(self.ends, axis=0)
-        if len(shared := self.shared()):
-            probabilities[shared] = self._blend(shared)
-        return probabilities
+    def probabilities(self, rows: Longs | None = None) -> FloatGrid:
+        """For all the rows, or for some."""
+        found = self.tree.probabilities.take(self.ends if rows is None else self.ends[rows], axis=0)
+        shared = self.shared()
+        places = shared if rows is None else np.flatnonzero(np.isin(rows, shared))
+        if len(places):
+            found[places] = self._blend(places if rows is None else rows[places])
+        return found
 
     def answers(self) -> Array:
         """Each row's class, as a place in `schema.classes`."""
@@ -73,9 +76,16 @@ class Prediction:
         features = self.tree.splits["feature"][self.ends[stopped]]
         return stopped[np.isnan(cell(self.rows, stopped, features))]
 
-    def visits(self, labels: Ints, weights: Floats) -> FloatGrid:
+    def endings(self, labels: Ints, weights: Floats, n_classes: int) -> FloatGrid:
+        """The class counts of the rows, and parts of rows, that end at each node."""
+        counts = self.visits(labels, weights, n_classes)
+        passed_on = np.zeros_like(counts)
+        np.add.at(passed_on, np.array(self.tree.parents[1:], int), counts[1:])
+        return np.where(counts - passed_on > 1e-12 * counts, counts - passed_on, 0)
+
+    def visits(self, labels: Ints, weights: Floats, n_classes: int = 0) -> FloatGrid:
         """The class counts of these rows at every node. Rows with a label of -1 are left out."""
-        counts = np.zeros_like(self.tree.counts)
+        counts = np.zeros((len(self.tree), n_classes or len(self.tree.schema.classes)))
         self.engine.run(count_visits, self._paths(), self.rows, labels, np.array(weights), counts)
         return counts
 

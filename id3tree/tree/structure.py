@@ -164,6 +164,11 @@ class Tree:
         return self.decision.answers(self.probabilities)
 
     @cached_property
+    def has_one_answer(self) -> bool:
+        """Whether every leaf gives the same class."""
+        return len(np.unique(self.answers[self.is_leaf])) == 1
+
+    @cached_property
     def rates(self) -> Floats:
         """The share of each node's training rows that has the class of interest.
 

@@ -32,6 +32,7 @@ def test_help_and_version(run):
         "fit",
         "explain",
         "predict",
+        "evaluate",
         "export",
     ]
     assert "--max-leaves" in run("fit --help").out
@@ -432,3 +433,48 @@ def test_risk_costs_and_constraints_are_those_of_the_library(run, flags, model):
     X.assign(label=y).to_csv("t.csv", index=False)
     run(f"fit t.csv {flags} --folds 0 --save m.json")
     assert id3tree.load("m.json").to_text() == model.fit(X, y).to_text()
+
+
+def test_evaluate_and_fit_score_a_test_file_as_the_library_does(run):
+    X, y, _ = random_table(5, 900, n_classes=2)
+    X[:600].assign(label=y).to_csv("old.csv", index=False)
+    X[600:].assign(label=y).to_csv("new.csv", index=False)
+    model = CompactTreeClassifier(positive="k1").fit(X[:600], y[:600])
+    expected = model.evaluate(X[600:], y[600:])
+    out = run("fit old.csv --positive k1 --test new.csv --sizes --folds 3 --save m.json").out
+    assert str(expected) in out and "this tree" in out
+    assert model.cross_validate(X[:600], y[:600], 3).sentences()[0] in out
+    assert run("evaluate m.json new.csv").out == f"{expected}\n"
+    found = run("evaluate m.json new.csv --json").json
+    assert (found["auc"], found["rows"]) == (expected.auc, 300)
+    assert run("fit old.csv --positive k1 --test new.csv --folds 0 --json").json["test"] == found
+    X.to_csv("new.csv", index=False)
+    assert "no column named 'label'" in run("evaluate m.json new.csv", fails=True).err
+
+
+def test_evaluate_takes_counts_and_whole_labels(run):
+    TITANIC.value_counts().rename("Freq").reset_index().to_csv("t.csv", index=False)
+    run("fit titanic --save m.json")
+    assert run("evaluate m.json t.csv --json").json["accuracy"] == pytest.approx(1740 / 2201)
+    write("t.csv", "x,truth\n1,0\n2,1\n3,\n")
+    ID3Classifier().fit(pd.DataFrame({"x": [1, 2]}), [0, 1]).save("m.json")
+    assert run("evaluate m.json t.csv --target truth --json").json["accuracy"] == 1
+
+
+def test_a_tiny_table_and_no_folds_get_no_cross_validation(run):
+    TENNIS[:7].to_csv("t.csv", index=False)
+    for line in ("fit t.csv", "fit titanic --folds 0"):
+        assert "Cross-validated" not in run(f"{line} --report r.html").out
+        assert "ross-validated acc" not in Path("r.html").read_text("utf-8")
+
+
+def test_a_risk_tree_is_exported_by_its_probability(run):
+    write("t.csv", "port,y,Freq\na,No,900\na,Yes,100\nb,No,990\nb,Yes,10\n")
+    assert "port = a: 10% Yes  (" in run("fit t.csv --algorithm compact --save m.json").out
+    assert "Set --output-value to 'probability'" in run("export m.json --to sql", fails=True).err
+    sql = id3tree.load("m.json").to_sql(output="probability", label="No")
+    assert run("export m.json --to sql --output-value probability --label no").out == sql + "\n"
+    assert run("export m.json --to rules").out.startswith(
+        "IF port = a THEN 10% Yes  (1,000 rows, 95%"
+    )
+    assert run("predict m.json t.csv --why").rows[1][-2:] == ["1", "port = a"]

@@ -76,7 +76,7 @@ def test_no_reference_table_loses_a_real_column():
 
 def test_zeros_and_ones_are_shown_as_such():
     model = ID3Classifier().fit(pd.DataFrame({"paid": [0, 1, 1, 0]}), list("abba"))
-    assert model.rules()["rule"].tolist() == ["paid = 0 or missing", "paid = 1"]
+    assert model.rules()["rule"].tolist() == ["paid = 0", "paid = 1"]
     assert "0.5" not in model.to_text() and "neither 0 nor 1" in str(model.explain_row({"paid": 2}))
 
 

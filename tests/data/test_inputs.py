@@ -326,7 +326,7 @@ def test_what_only_looks_like_an_identifier_is_kept():
 def test_extreme_shapes(learner, shape):
     rng = np.random.default_rng(0)
     if shape == "many values":
-        codes = np.arange(200_000) % 50_000
+        codes = np.arange(250_000) % 50_000
         X, y = column(pd.Categorical(codes)), codes % 3 == 0
     elif shape == "many classes":
         y = np.arange(2000) % 200

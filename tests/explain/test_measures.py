@@ -87,7 +87,7 @@ def test_restaurant():
     tests = [node for node in nodes_of(ID3Classifier().fit(X, y)) if node.children]
     assert [node.feature for node in tests] == ["Patrons", "Hungry", "Type", "FriSat"]
     assert (tests[2].children[-1].condition, tests[2].children[-1].prediction) == (
-        "Type = other",
+        "Type = French",
         "No",
     )
 

@@ -62,7 +62,7 @@ def test_the_arithmetic_is_right_and_is_the_learners(model, seed):
     for node in nodes_of(model)[:6]:
         if node.children and getattr(model, "criterion", "") != "gini":
             text = flat(model.explain(X, y, node.id, sample_weight=w, digits=6))
-            assert f"= {node.gain:.6f}" in text
+            assert re.search(f"[=≈] {node.gain:.6f}", text)
 
 
 def test_gain_and_gain_ratio_part_ways_among_the_men(either_way):
@@ -216,6 +216,6 @@ def test_a_row_is_told_of_ties_and_class_weights():
 def test_the_compact_sheet_gives_the_figures_behind_its_size():
     X, y = datasets.load_titanic()
     sheet = " ".join(str(CompactTreeClassifier().fit(X, y).explain(X, y)).split())
-    assert "it gave 22.4% errors; a bare leaf gave 32.3% errors" in sheet
+    assert "it gave 20.9% errors; a bare leaf gave 32.3% errors" in sheet
     X, y = datasets.load_play_tennis()
     assert "saves −" not in str(CompactTreeClassifier().fit(X, y).explain(X, y, "all"))

@@ -30,16 +30,18 @@ def test_rows_and_confidence_add_up_to_the_titanic_figures():
     assert (rules.loc[model.apply(X), "prediction"] == model.predict(X)).all()
 
 
-def test_tests_of_one_column_are_merged_and_say_where_missing_goes():
-    X = pd.DataFrame({"x": [1, 2, 3, 4, 5, 6, 7, 8, 9]})
-    rules = ID3Classifier().fit(X, list("aabbbbccc")).rules()
+def test_tests_of_one_column_are_merged_and_mention_missing_only_if_training_met_it():
+    X = pd.DataFrame({"x": [1, 2, 3, 4, 5, 6, 7, 8, 9, None]})
+    rules = ID3Classifier().fit(X[:9], list("aabbbbccc")).rules()
+    assert rules["rule"].tolist() == ["x ≤ 2.5", "2.5 < x ≤ 6.5", "x > 6.5"]
+    rules = ID3Classifier().fit(X, list("aabbbbcccb")).rules()
     assert rules["rule"].tolist() == ["x ≤ 2.5", "2.5 < x ≤ 6.5 or missing", "x > 6.5"]
 
 
 def test_an_other_branch_has_a_rule_that_rests_on_its_parent():
     X = pd.DataFrame({"a": list("pppqqqqq"), "b": list("xxyxxyzz")})
     rules = ID3Classifier().fit(X, [0, 0, 1, 2, 2, 2, 2, 2]).rules().set_index("rule")
-    other = rules.loc["a = p and (b is neither x nor y, or is missing)"]
+    other = rules.loc["a = p and b = z"]
     assert other[["prediction", "rows", "confidence"]].tolist() == [0, 0, pytest.approx(2 / 3)]
 
 
@@ -76,10 +78,10 @@ def test_a_row_that_ends_in_a_leaf_passes_that_rule_alone(learner, seed):
 def test_a_truth_value_is_named_and_not_denied():
     X = pd.DataFrame({"auto": [True] * 30 + [False] * 20})
     rules = CompactTreeClassifier().fit(X, X["auto"]).rules()["rule"]
-    assert rules.tolist() == ["auto = False", "auto = True or missing"]
+    assert rules.tolist() == ["auto = False", "auto = True"]
 
 
-def test_a_truth_value_that_training_never_saw_is_within_a_rule():
+def test_a_rule_names_the_values_that_training_saw():
     X = pd.DataFrame({"auto": pd.array([True] * 30 + [None] * 20, "boolean")})
     rules = CompactTreeClassifier().fit(X, X["auto"].isna()).rules()["rule"]
-    assert rules.tolist() == ["auto is known", "auto is missing"]
+    assert rules.tolist() == ["auto = True", "auto is missing"]

@@ -30,7 +30,7 @@ FORMS = {
     "half days": lambda n: f"2024-01-31 {n % 12 + 1:02}:30 {'AP'[n // 14]}M",
     "clock": lambda n: f"{n % 24}:30",
     "words": lambda n: ["Red", "RED", " red", "Blue", "blue.", "Green", "null"][n // 4],
-    "flags": lambda n: ["TRUE", "true", "false", "False"][n // 7],
+    "flags": lambda n: ["TRUE", "false", "False", "true"][n // 7],
 }
 ALWAYS_READABLE = ["plain", "whole", "iso", "iso time", "zoned", "words"]
 GAPS = {"none": [], "empty": [""], "markers": ["NA", "?", "", " ", "NULL"], "own": ["-9", "x"]}

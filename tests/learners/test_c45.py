@@ -93,7 +93,7 @@ def our_leaves(model):
                 routes = model._tree.routes_of(node.id)
                 values = [
                     model._tree.feature(node.id).values[v]
-                    for v, b in routes.tolist()
+                    for v, b, _ in routes.tolist()
                     if b == branch
                 ]
                 test = "=", "".join(values)

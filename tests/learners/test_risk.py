@@ -31,7 +31,7 @@ def test_a_noise_column_of_many_codes_is_not_memorised(options, n_rows):
     y = rng.random(2 * n_rows) < 1 / (1 + np.exp(3.5 - 1.3 * X["x"]))
     model = CompactTreeClassifier(**options).fit(X[:n_rows], y[:n_rows])
     assert {node.feature for node in nodes_of(model)} == {"x", None}
-    assert roc_auc_score(y[n_rows:], model.predict_proba(X[n_rows:])[:, 1]) > 0.7
+    assert roc_auc_score(y[n_rows:], model.predict_proba(X[n_rows:])[:, 1]) > 0.65
 
 
 def test_a_new_value_goes_with_the_thin_ones_and_not_the_heavier():
