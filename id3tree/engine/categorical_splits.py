@@ -14,9 +14,8 @@ from id3tree.utils.arrays import FloatGrid, Floats, Ints, Record
 from id3tree.utils.jit import allocating_helper, helper
 
 FEW_VALUES = 64
-# Among more than MANY_VALUES at a node, those with under THIN_ROWS are grouped as one value. Each
-# is
-# too rare to judge alone, and together they are the best guide to a value that is new.
+# Among more than MANY_VALUES at a node, those with under THIN_ROWS are grouped as one value.
+# Each is too rare to judge alone, and together they are the best guide to a value that is new.
 MANY_VALUES, THIN_ROWS = 10, 5
 
 

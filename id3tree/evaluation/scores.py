@@ -50,12 +50,8 @@ class Evaluation:
         segments: pd.DataFrame | None = None,
         drift: pd.DataFrame | None = None,
     ) -> None:
-        self._tree, self._parts, self._labels, self._all = (
-            tree,
-            tallies,
-            labels,
-            Tally.joined(tallies),
-        )
+        self._tree, self._labels = tree, labels
+        self._parts, self._all = tallies, Tally.joined(tallies)
         self.segments, self.drift = segments, drift
         self.n_folds = len(tallies) if segments is None else 0
         totals, rule = self._all.counts.sum(axis=0), tree.decision
@@ -75,8 +71,7 @@ class Evaluation:
         watched = (
             [positive] if positive is not None else range(n_classes * (n_classes <= MOST_FOR_AUC))
         )
-        # Each fold's tree has its own scale of probabilities, so folds are scored apart if
-        # possible.
+        # Each fold's tree has its own scale of probabilities, so score the folds apart first.
         for parts in (self._parts, [self._all]):
             if found := [
                 auc for part in parts for c in watched if (auc := part.auc(c)) is not None
@@ -149,10 +144,8 @@ class Evaluation:
             )
             is_first = False
         if self.lift is not None and self.auc is not None and tree.decision.positive is not None:
-            name, label = (
-                class_name(tree, tree.decision.positive),
-                "Cross-validated AUC" if self.n_folds else "Test AUC",
-            )
+            name = class_name(tree, tree.decision.positive)
+            label = "Cross-validated AUC" if self.n_folds else "Test AUC"
             yield (
                 f"{label}: {self.auc:.3f} ({where}). Lift: {self.lift:.1f}, as the riskiest 10% of "
                 f"the rows hold {percent(self.lift * TOP)} of {name}."
@@ -160,8 +153,7 @@ class Evaluation:
             is_first = False
         guessing = f"Always guessing {class_name(tree, self._commonest)}: {tenths(self.baseline)}."
         if self.cost is not None:
-            # A tree that is asked to save cost gives up accuracy on purpose, so guessing is no
-            # rival.
+            # To save cost, a tree gives up accuracy on purpose, so guessing is no rival.
             yield f"Accuracy: {tenths(self.accuracy)}."
         elif is_first:
             label = "Cross-validated accuracy" if self.n_folds else "Test accuracy"
@@ -185,8 +177,7 @@ class Evaluation:
 
     def to_document(self) -> Document:
         page, rows = Document(), self.by_class["rows"].to_numpy()
-        for sentence in self.sentences():
-            page.say(sentence)
+        page.say(*self.sentences())
         shown, table = largest(rows, MOST_CLASSES_SHOWN), self.confusion.to_numpy()
         answers = largest(table.sum(axis=0), MOST_CLASSES_SHOWN)
         answers = np.union1d(answers, shown) if len(rows) <= MOST_CLASSES_SHOWN else answers

@@ -29,10 +29,8 @@ def wilson_interval(rates: Floats, rows: Floats) -> tuple[Floats, Floats]:
     [0.0567, 0.5098]
     """
     rates = np.nan_to_num(rates)
-    middle, spread = (
-        rates * rows + Z_95**2 / 2,
-        Z_95 * np.sqrt(rows * rates * (1 - rates) + Z_95**2 / 4),
-    )
+    middle = rates * rows + Z_95**2 / 2
+    spread = Z_95 * np.sqrt(rows * rates * (1 - rates) + Z_95**2 / 4)
     low, high = (np.clip((middle + sign * spread) / (rows + Z_95**2), 0, 1) for sign in (-1, 1))
     return low, high
 
@@ -103,14 +101,9 @@ def find_drift(tree: Tree, frame: Frame, weights: Floats, ended: FloatGrid) -> p
             np.average(each, weights=weights)
             for each in (np.isnan(cells), (cells == NEW) & feature.is_category)
         )
-        found.append(
-            [
-                np.nan,
-                missing,
-                feature.missing_share if feature.notation or not feature.has_missing else np.nan,
-                new,
-            ]
-        )
+        # A version 1 model knows only whether a column had missing values.
+        is_recorded = feature.notation or not feature.has_missing
+        found.append([np.nan, missing, feature.missing_share if is_recorded else np.nan, new])
     names = pd.Index(
         [LEAVES, *(tree.schema.names[f] for f in tree.tested)], name="column", tupleize_cols=False
     )

@@ -32,18 +32,19 @@ def size_table(
         by_size.setdefault(pruned.n_leaves, []).append((alpha, pruned))
     by_size.pop(tree.n_leaves, None)
     # The middle of a size's range of alphas stands for it in the folds (Breiman and others, 1984).
-    others = [found[0 if size == 1 else len(found) // 2] for size, found in by_size.items()]
+    middles = [found[0 if size == 1 else len(found) // 2][0] for size, found in by_size.items()]
+    lowest = [found[-1] for found in by_size.values()]
 
     tallies: list[list[Tally]] = []
     for training, held_out in stratified_folds(tree, table, n_folds, random_state):
         prune = learner.pruner(training, tree)
-        trees = [learner.fit(training), *(prune(alpha) for alpha, _ in others)]
+        trees = [learner.fit(training), *(prune(alpha) for alpha in middles)]
         tallies.append([tally_on(each, held_out) for each in trees])
         on_fold()
 
     rows, own_alpha = {}, tree.origin.sizing.alpha / n_rows if tree.origin.sizing else np.nan
     for (alpha, each), folds in zip(
-        [(own_alpha, tree), *others], zip(*tallies, strict=True), strict=True
+        [(own_alpha, tree), *lowest], zip(*tallies, strict=True), strict=True
     ):
         held_out_tally = Tally.joined(folds)
         error, costs = held_out_tally.error_rate(), tree.decision.costs

@@ -46,10 +46,8 @@ def stability(
         if tree.is_leaf[node] or (nodes is not None and node not in nodes):
             continue
         distinct, places = np.unique(copy_of[rows], return_inverse=True)
-        shares, own = (
-            np.bincount(places, weights) / weights.sum(),
-            int(tree.splits["feature"][node]),
-        )
+        shares = np.bincount(places, weights) / weights.sum()
+        own = int(tree.splits["feature"][node])
         size = min(max(round(weights.sum() / table.unit), 2), 2**62)
         rng, winners = np.random.default_rng([random_state, node]), Counter[int]()
         for _ in range(n_samples):

@@ -53,10 +53,8 @@ class DecisionRule:
 
     def shares(self, counts: FloatGrid) -> FloatGrid:
         weighted = self.weighted(counts)
-        totals, even = (
-            weighted.sum(axis=1, keepdims=True),
-            np.full(counts.shape, 1 / counts.shape[1]),
-        )
+        totals = weighted.sum(axis=1, keepdims=True)
+        even = np.full(counts.shape, 1 / counts.shape[1])
         return np.divide(weighted, totals, out=even, where=totals > 0)
 
     def utilities(self, probabilities: FloatGrid) -> FloatGrid:
