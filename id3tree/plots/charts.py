@@ -1,11 +1,8 @@
 """Charts of the gains and of one split, drawn with matplotlib."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from numbers import Integral
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,22 +14,20 @@ from id3tree.explain.measures import gain_table
 from id3tree.learners import ID3
 from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.candidates import Candidates
+from id3tree.plots.canvas import FORMATS, literally, new_axes, save_chart
 from id3tree.plots.palette import INK, LINE, MUTED, SAFE, class_colors, ink_on
 from id3tree.plots.profiles import DAY, FAR, Histogram, Mosaic, profile
+from id3tree.text.names import shortened_apart
 from id3tree.text.words import bits, count, counted, largest, literal, quantity, shortened
 from id3tree.utils.checks import check_whole
-from id3tree.utils.files import FilePath, write_whole
+from id3tree.utils.files import FilePath
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-FORMATS = (".svg", ".png", ".pdf")
+__all__ = ["FORMATS", "plot_gains", "plot_split", "save_gains"]
+
 MOST_BARS, MOST_IN_LEGEND = 30, 30
-# matplotlib's own font has no Chinese, Japanese or Korean. These do, on one system or another.
-_WIDE_FONTS = (
-    *("Noto Sans CJK JP", "Noto Sans CJK SC", "Droid Sans Fallback", "WenQuanYi Zen Hei"),
-    *("Hiragino Sans", "Arial Unicode MS", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),
-)
 
 
 def plot_gains(
@@ -48,7 +43,7 @@ def plot_gains(
     elif options or not (isinstance(X, pd.DataFrame) and "gain" in X.columns):
         raise ValueError("Give X and y, or else only the result of gain_table.")
     shown = X.iloc[:top]
-    ax = ax or _new_axes(_gains_height(len(shown)))
+    ax = ax or new_axes(_gains_height(len(shown)))
     aside = shown.index.isin(X.attrs.get("set_aside", []))
     # An identifier's bar is cut to the longest real one, which it would dwarf.
     longest = shown["gain"].mask(aside, 0).max() or shown["gain"].max()
@@ -58,9 +53,8 @@ def plot_gains(
         bits(g) + " (identifier)" * int(a) for g, a in zip(shown["gain"], aside, strict=True)
     ]
     ax.bar_label(bars, figures, padding=4)
-    ax.set_yticks(
-        range(len(shown)), [shortened(literal(n), 36) for n in shown.index], **_literally()
-    )
+    names = shortened_apart([literal(name) for name in shown.index], 36)
+    ax.set_yticks(range(len(shown)), names, **literally())
     ax.set_ylim(len(shown) - 0.4, -0.6)
     ax.set_xlim(0, longest * (1.4 if any(aside) else 1.15) or 1)
     of_many = f"; the first {len(shown):,} of {len(X):,} columns" if len(shown) < len(X) else ""
@@ -71,18 +65,9 @@ def plot_gains(
 
 
 def save_gains(ranking: pd.DataFrame, path: FilePath) -> None:
-    """Write the chart of a `gain_table` to a file, without pyplot and so without a window."""
-    from matplotlib.figure import Figure
-
-    suffix, out = Path(path).suffix.lower(), io.BytesIO()
-    if suffix not in FORMATS:
-        raise ValueError(
-            f"A chart's name must end in one of {', '.join(FORMATS)}; got {str(path)!r}."
-        )
-    figure = Figure((7, _gains_height(min(len(ranking), MOST_BARS))), layout="constrained")
-    plot_gains(ranking, ax=figure.subplots())
-    figure.savefig(out, format=suffix[1:], dpi=200)
-    write_whole(path, out.getvalue())
+    """Write the chart of a `gain_table` to a file."""
+    height = _gains_height(min(len(ranking), MOST_BARS))
+    save_chart(lambda ax: plot_gains(ranking, ax=ax), height, path)
 
 
 def plot_split(
@@ -114,7 +99,7 @@ def plot_split(
     if isinstance(chart, Histogram) and (abs(chart.thresholds) > FAR).any():
         raise ValueError(f"Column {about.name!r} has numbers past {FAR:g}, too large to chart.")
 
-    ax = ax or _new_axes(4.2)
+    ax = ax or new_axes(4.2)
     if isinstance(chart, Mosaic):
         _draw_mosaic(ax, chart, palette)
     else:
@@ -122,9 +107,9 @@ def plot_split(
     title = f"{shortened(literal(about.name), 40)}: gain {bits(found.splits['gain'][place])} bits"
     if np.isposinf(found.thresholds[place]):
         title += ", from known against missing"
-    ax.set_title(title, loc="left", **_literally())
+    ax.set_title(title, loc="left", **literally())
     classes = largest(table.totals, MOST_IN_LEGEND)
-    names = [shortened(literal(schema.labels[c]), 24) for c in classes]
+    names = shortened_apart([literal(schema.labels[c]) for c in classes], 24)
     _add_legend(ax, schema.target, names, [palette[c] for c in classes])
     return ax
 
@@ -140,7 +125,7 @@ def _draw_mosaic(ax: "Axes", chart: Mosaic, palette: list[str]) -> None:
         if heights[row] > 0.045 and share > 0.022 * len(figure):
             at = left + share / 2, middles[row]
             ax.text(*at, figure, ha="center", va="center_baseline", color=ink_on(color))
-    ax.set_yticks(middles, [shortened(name, 30) for name in chart.names], **_literally())
+    ax.set_yticks(middles, shortened_apart(chart.names, 30), **literally())
     ax.set(
         xlim=(0, 1), ylim=(1, 0), xlabel="Share of the value's rows; thicker bands hold more rows"
     )
@@ -159,7 +144,7 @@ def _draw_histogram(ax: "Axes", chart: Histogram, palette: list[str], about: Fea
             tops[:, place], chart.edges / unit, baseline=base, fill=True, color=palette[place]
         )
     absent = f" (missing in {counted(chart.missing, 'row')})" if chart.missing else ""
-    ax.set_xlabel(shortened(literal(about.name), 40) + absent, **_literally())
+    ax.set_xlabel(shortened(literal(about.name), 40) + absent, **literally())
     ax.set_ylabel("Rows", y=0.29)
     # The bars keep to the lower part, and the gain to the upper, so that neither hides the other.
     ax.set_yticks([tick for tick in ax.get_yticks() if 0 <= tick <= tops.max()])
@@ -199,31 +184,10 @@ def _add_legend(ax: "Axes", target: str | None, names: list[str], colors: Sequen
         alignment="left",
     )
     legend.set_title(shortened(literal(target or "Class"), 24))
-    legend.get_title().set(**_literally())
+    legend.get_title().set(**literally())
     for label, name in zip(legend.get_texts(), names, strict=True):
-        label.set(text=name, **_literally())
+        label.set(text=name, **literally())
 
 
 def _gains_height(n_bars: int) -> float:
     return 1.0 + 0.34 * n_bars
-
-
-def _new_axes(height: float) -> "Axes":
-    from matplotlib import pyplot
-
-    return pyplot.subplots(figsize=(7, height), layout="constrained")[1]
-
-
-def _literally() -> dict[str, Any]:
-    """The properties under which the user's text is neither read as math nor shown as boxes."""
-    from matplotlib import rcParams
-
-    families = [*rcParams["font.family"], *_installed_wide_fonts()]
-    return {"parse_math": False, "usetex": False, "fontfamily": families}
-
-
-@cache
-def _installed_wide_fonts() -> list[str]:
-    from matplotlib.font_manager import get_font_names
-
-    return sorted({*_WIDE_FONTS} & {*get_font_names()})

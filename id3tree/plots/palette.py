@@ -55,17 +55,33 @@ def leaf_fill(tree: Tree, node: int, colors: Sequence[str]) -> str:
     """
     share, positive = tree.rates[node], tree.decision.positive
     if positive is not None:
-        return tint(
-            colors[positive], 0.03 + 0.87 * min(1, share / (tree.rates[tree.is_leaf].max() or 1))
-        )
-    chance = 1 / max(len(colors), 2)
-    return tint(colors[tree.answers[node]], 0.04 + 0.46 * max(0, (share - chance) / (1 - chance)))
+        return rate_fill(colors[positive], share / (highest_rate(tree) or 1))
+    # Costs and class weights can make a leaf answer with a class that few of its rows have.
+    least = min(1 / max(len(colors), 2), tree.rates[tree.is_leaf].min())
+    return tint(colors[tree.answers[node]], 0.08 + 0.52 * max(0, (share - least) / (1 - least)))
+
+
+def highest_rate(tree: Tree) -> float:
+    """The rate that gets the deepest shade, so that a rare class uses the whole scale too."""
+    return float(tree.rates[tree.is_leaf].max())
+
+
+def rate_fill(color: str, part: float) -> str:
+    """The shade for a rate that is this part of the highest."""
+    return tint(color, 0.03 + 0.97 * min(1, part))
 
 
 def ink_on(color: str) -> str:
-    """The colour in which to write on this one."""
-    red, green, blue = bytes.fromhex(color[1:])
-    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 130 else "#ffffff"
+    """The colour in which to write on this one: dark or white, whichever has more contrast."""
+    behind = _luminance(color)
+    return INK if behind / _luminance(INK) >= _luminance("#ffffff") / behind else "#ffffff"
+
+
+def _luminance(color: str) -> float:
+    """WCAG's relative luminance, plus the 0.05 that its contrast ratio adds for glare."""
+    parts = (part / 255 for part in bytes.fromhex(color[1:]))
+    red, green, blue = (p / 12.92 if p <= 0.04045 else ((p + 0.055) / 1.055) ** 2.4 for p in parts)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
 
 
 def _default(place: int) -> str:

@@ -5,54 +5,22 @@ import subprocess
 import sys
 from dataclasses import replace
 from itertools import combinations, pairwise
-from xml.etree import ElementTree
 
 import graphviz
 import numpy as np
 import pandas as pd
 import pytest
+from seen import Seen
 from tables import ROOT, random_table
 
 from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier, datasets
 from id3tree.plots.palette import SAFE, class_colors
 from id3tree.plots.picture import Drawing, draw
-from id3tree.plots.picture.cards import BODY
+from id3tree.plots.picture.markup import BODY
 from id3tree.plots.picture.render import png_dpi, render
 from id3tree.plots.picture.tidy import centres
 
-SVG, TOOLTIP = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}title"
 HOSTILE = ["a\"b'c", "<b>&amp;</b>", "back\\", "\\N\\l{x|y}", "$x_1$ 5%", "東京", "</script>", "]"]
-
-
-class Seen:
-    """A picture's SVG, as the words and tooltips of each node and branch."""
-
-    def __init__(self, picture):
-        self.root = ElementTree.fromstring(picture.svg)
-        groups = [g for g in self.root.iter(f"{SVG}g") if g.get("class") in ("node", "edge")]
-        self.parts = {group.findtext(f"{SVG}title"): group for group in groups}
-        self.nodes = {name for name in self.parts if "->" not in name}
-        self.size = [float(side) for side in self.root.get("viewBox").split()[2:]]
-
-    def words(self, name=None):
-        part = self.root if name is None else self.parts[name]
-        return " ".join(" ".join(text.text for text in part.iter(f"{SVG}text")).split())
-
-    def tooltip(self, name):
-        return next(self.parts[name].iter(f"{SVG}a")).get(TOOLTIP)
-
-    def line(self, name):
-        return next(self.parts[name].iter(f"{SVG}path")).attrib
-
-    def marked(self):
-        return {
-            name
-            for name in self.parts.keys() - self.nodes
-            if self.line(name)["stroke"] == "#1c2430"
-        }
-
-    def pixels_on_a_slide(self, points):
-        return points * min(1920 / self.size[0], 1080 / self.size[1])
 
 
 @pytest.fixture(scope="module")
@@ -130,7 +98,7 @@ def test_text_stays_text(text):
     assert seen.words("0").startswith(f"{text}? gain")
     assert seen.words(f"0->{leaf}") == text
     assert seen.words(str(leaf)).startswith(f"{text} ■")
-    assert seen.tooltip(f"0->{leaf}") == f"{text} = {text}"
+    assert seen.tooltip(f"0->{leaf}") in (f"{text} = {text}", f'{text} = "{text}"')
     assert seen.words().startswith(f"{text} {text}: ■")
 
 
@@ -162,8 +130,10 @@ def test_branches_say_where_missing_and_other_values_go():
 
     X = pd.DataFrame({"a": list("ppppqqqq"), "b": list("uuvvuvww")})
     seen = Seen(ID3Classifier().fit(X, [0, 0, 1, 1, 2, 2, 2, 2]).draw())
-    (other,) = [name for name in seen.parts if seen.words(name) == "other"]
-    assert "stroke-dasharray" in seen.line(other)
+    (other,) = [
+        name for name in seen.parts if "->" in name and "stroke-dasharray" in seen.line(name)
+    ]
+    assert seen.words(other) == "w"
 
 
 def test_the_figures_say_what_the_learner_went_by(titanic):

@@ -1,91 +1,155 @@
-"""What is written in each node of the picture, and in its legend."""
+"""What is written in each node of the picture."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from id3tree.plots.palette import MUTED
+from id3tree.plots.palette import INK, MUTED, ink_on, leaf_fill
 from id3tree.plots.picture.captions import score_lines
-from id3tree.plots.picture.markup import block, cell, table, text
-from id3tree.text.words import class_name, count, counted, largest, literal, percent, shortened
+from id3tree.plots.picture.markup import BODY, FIGURE, LARGE, TINY, TITLE, block, cell, table, text
+from id3tree.plots.picture.names import short_class, short_column
+from id3tree.text.words import count, counted, largest, percent, rate
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import Floats
 
-# Sizes in whole points. Graphviz measures type of 13 points too narrow, so that it overflows.
-TITLE, LARGE, BODY, SMALL, TINY = 18, 16, 14, 12, 10
 WIDE_BAR, NARROW_BAR, BAR_HEIGHT = 124, 68, 9
-# A node names this many classes, and the legend this many.
-MOST_COUNTS, MOST_IN_LEGEND = 3, 40
+# A node names this many classes, each in this many characters.
+MOST_COUNTS, LONGEST_CLASS = 3, 20
+WHITE = "#ffffff"
 
 
 @dataclass(frozen=True)
 class Cards:
     tree: Tree
     colors: list[str]
-    plain: bool
+    # "full", "simple" or "plain".
+    style: str
     # Left to right, height is scarce and width is not.
     sideways: bool
 
+    @property
+    def plain(self) -> bool:
+        return self.style == "plain"
+
+    @property
+    def simple(self) -> bool:
+        return self.style == "simple"
+
+    @property
+    def by_risk(self) -> bool:
+        return self.tree.decision.positive is not None
+
+    def fill(self, node: int) -> str:
+        """The colour behind a leaf, or behind a question's rate."""
+        is_blank = self.plain or not self.tree.sizes[node]
+        return WHITE if is_blank else leaf_fill(self.tree, node, self.colors)
+
     def question(self, node: int, is_cut: bool) -> str:
         """`is_cut` says that the subtree is not drawn."""
-        tree, name = self.tree, f"{literal(self.tree.feature(node).name)}?"
+        size, wrap, most = (BODY, 18, 36) if is_cut else (TITLE, 22, 60)
+        name = short_column(self.tree, self.tree.splits["feature"][node], most)
+        heading = [cell(text(f"{name.removesuffix('?')}?", size, bold=True, wrap=wrap))]
         if is_cut:
-            head = text(name, BODY, bold=True, wrap=18, most=36), self._leaves([node])
-            return self._card(list(head), node)
-        heading = [text(name, TITLE, bold=True, wrap=22, most=60)]
-        if not self.plain:
-            own, *rival = score_lines(tree, node)
-            heading += [text(own, BODY), *(text(line, BODY, MUTED) for line in rival)]
-        return self._card(heading, node, is_end=False)
+            heading.append(cell(self._leaves([node])))
+        elif self.style == "full":
+            own, *rival = score_lines(self.tree, node)
+            heading += [cell(text(own, BODY)), *(cell(text(line, BODY, MUTED)) for line in rival)]
+        if self.simple:
+            rows = cell(text(counted(self.tree.sizes[node], "row"), BODY, MUTED))
+            # The question comes last, next to the branches that answer it.
+            return table([self._band(node), rows, *heading, *self._foot(node)], cellpadding=1)
+        heading = [self._band(node), *heading] if self.by_risk else heading
+        return self._card(heading, node, is_end=is_cut)
 
     def leaf(self, node: int) -> str:
-        name = class_name(self.tree, self.tree.answers[node])
-        return self._card([text(name, TITLE, bold=True, wrap=16, most=42)], node)
+        tree, ink = self.tree, ink_on(self.fill(node))
+        answer, size = short_class(tree, tree.answers[node], 42), tree.sizes[node]
+        if self.by_risk and size:
+            lines = [self._rate(node, FIGURE, ink)]
+            if not (self.simple and self._rate_tells_answer):
+                lines.append(text(f"answer: {answer}", BODY, ink, wrap=22))
+        else:
+            lines = [text(answer, TITLE, ink, bold=True, wrap=16)]
+            if self.simple and size:
+                lines.append(text(rate(tree.rates[node]), LARGE, ink))
+        if not self.simple:
+            return self._card([*map(cell, lines)], node, is_end=True)
+        lines.append(text(counted(size, "row") if size else "no rows", BODY, ink))
+        return table(map(cell, lines), cellpadding=2)
 
     def rest(self, nodes: list[int]) -> str:
         """Stands for the branches of a node that there is no room for."""
-        classes = self._classes(self.tree.counts[nodes].sum(axis=0), is_end=True)
-        return table([cell(self._leaves(nodes)), *classes])
+        counts, lines = self.tree.counts[nodes].sum(axis=0), [cell(self._leaves(nodes))]
+        if (positive := self.tree.decision.positive) is not None and counts.any():
+            share = counts[positive] / counts.sum()
+            lines.insert(0, cell(self._share_of(positive, share, LARGE, INK)))
+        if self.simple:
+            return table([*lines, cell(text(counted(counts.sum(), "row"), BODY, MUTED))])
+        return table([*lines, *self._classes(counts, is_end=True)])
 
-    def legend(self, wrap: int) -> list[str]:
-        """Lines that are about as wide as `wrap` characters of small print."""
-        classes = largest(self.tree.counts[0], MOST_IN_LEGEND)
-        target = literal(self.tree.schema.target or "Class")
-        entries = [text(f"{shortened(target, 40)}:", LARGE, bold=True)]
-        entries += [self._named(place, LARGE, 30) for place in classes]
-        if more := len(self.colors) - len(classes):
-            entries.append(text(f"and {more:,} more", LARGE, MUTED))
-        longest = max(len(self._name(place, 30)) for place in classes)
-        per_line = max(3, int(wrap * SMALL / LARGE) // (longest + 7))
-        space = text("    ", LARGE)
-        return [space.join(entries[i : i + per_line]) for i in range(0, len(entries), per_line)]
+    @property
+    def _rate_tells_answer(self) -> bool:
+        """Whether every leaf answers with the class of interest just where most rows have it."""
+        tree = self.tree
+        agrees = (tree.answers == tree.decision.positive) == (tree.rates > 0.5)
+        return len(self.colors) == 2 and tree.decision.costs is None and agrees[tree.is_leaf].all()
 
-    def _card(self, heading: list[str], node: int, is_end: bool = True) -> str:
-        tree, size = self.tree, self.tree.sizes[node]
-        top = [cell(line) for line in heading]
-        body = self._classes(tree.counts[node], is_end)
-        foot = cell(text(f"#{node}", TINY, MUTED), align="left")
-        if size:
-            purity = percent(tree.counts[node, tree.answers[node]] / size)
-            remark = purity if tree.is_leaf[node] else counted(size, "row")
-            foot += cell(text(f"  {remark}", TINY, MUTED), align="right")
-        feet = [] if self.plain else [cell(table([foot]))]
+    def _rate(self, node: int, size: int, ink: str) -> str:
+        positive = self.tree.decision.positive
+        place = self.tree.answers[node] if positive is None else positive
+        return self._share_of(place, self.tree.rates[node], size, ink)
+
+    def _share_of(self, place: int, share: float, size: int, ink: str) -> str:
+        """Such as "48% Yes"."""
+        name = short_class(self.tree, place, LONGEST_CLASS)
+        figure = text(rate(share), size, ink, bold=True)
+        if len(name) > 8 and not self.sideways:
+            return table([cell(figure), cell(text(name, BODY, ink))])
+        return figure + text(f" {name}", BODY, ink)
+
+    def _band(self, node: int) -> str:
+        """A question's rate, shaded as if the tree stopped there."""
+        fill = self.fill(node)
+        return cell(self._rate(node, LARGE, ink_on(fill)), bgcolor=fill, cellpadding=2)
+
+    def _card(self, heading: list[str], node: int, is_end: bool) -> str:
+        body, foot = self._classes(self.tree.counts[node], is_end), self._foot(node)
+        if self.tree.is_leaf[node] and not self.plain:
+            # On the leaf's own colour, that class's part of the bar would vanish.
+            body = [cell(table(body), bgcolor=WHITE, cellpadding=2)]
         if self.sideways and is_end:
-            columns = cell(table([*top, *feet]), width=NARROW_BAR), cell(table(body))
-            return table([cell(width=8).join(columns)])
-        return table([*top, *body, *feet])
+            columns = cell(table([*heading, *foot]), width=NARROW_BAR), cell(table(body))
+            return table([cell(width=20 if self.plain else 8).join(columns)])
+        return table([*heading, *body, *foot])
+
+    def _foot(self, node: int) -> list[str]:
+        tree, size, is_leaf = self.tree, self.tree.sizes[node], self.tree.is_leaf[node]
+        ink = ink_on(self.fill(node)) if is_leaf else MUTED
+        foot = cell(text(f"#{node}", TINY, ink), align="left")
+        if self.style != "full":
+            # The small print names these nodes by their ids.
+            return [foot] if tree.notes["n_thin"][node] and not is_leaf else []
+        if size:
+            is_purity = is_leaf and not self.by_risk
+            remark = percent(tree.rates[node]) if is_purity else counted(size, "row")
+            foot += cell(text(f"  {remark}", TINY, ink), align="right")
+        return [cell(table([foot]))]
 
     def _classes(self, counts: Floats, is_end: bool) -> list[str]:
         """The class bar, and the counts that it stands for."""
         if not counts.any():
             return [cell(text("no rows", BODY, MUTED))]
         named = [0, 1] if len(counts) == 2 else largest(counts, MOST_COUNTS).tolist()
-        pairs = [(self._named(c, BODY, 14, ":"), text(f" {count(counts[c])}", BODY)) for c in named]
+        names = {place: short_class(self.tree, place, LONGEST_CLASS) for place in named}
+        pairs = [
+            (self._swatch(place) + text(f"{name}:", BODY), text(f" {count(counts[place])}", BODY))
+            for place, name in names.items()
+        ]
         if others := np.count_nonzero(np.delete(counts, named)):
             rest = count(np.delete(counts, named).sum())
             pairs.append((text(f"{others:,} more:", BODY, MUTED), text(f" {rest}", BODY, MUTED)))
         is_narrow = is_end and not self.sideways
-        if not is_narrow and len(pairs) == 2 and sum(len(self._name(c, 14)) for c in named) <= 10:
+        if not is_narrow and len(pairs) == 2 and sum(map(len, names.values())) <= 10:
             rows = [cell(width=8).join(cell(name + number) for name, number in pairs)]
         else:
             rows = [cell(name, align="left") + cell(n, align="right") for name, n in pairs]
@@ -101,14 +165,5 @@ class Cards:
     def _leaves(self, nodes: list[int]) -> str:
         return text(f"… {counted(self.tree.leaves_below[nodes].sum(), 'leaf', 'leaves')}", BODY)
 
-    def _named(self, place: int, size: int, most: int, end: str = "") -> str:
-        """A class's colour and name."""
-        name = self._name(place, most) + end
-        return (
-            text(name, size)
-            if self.plain
-            else text("■ ", size, self.colors[place]) + text(name, size)
-        )
-
-    def _name(self, place: int, most: int) -> str:
-        return shortened(class_name(self.tree, place), most)
+    def _swatch(self, place: int) -> str:
+        return "" if self.plain else text("■ ", BODY, self.colors[place])

@@ -1,19 +1,22 @@
 """Decides what goes into the picture of a tree, and how each part looks."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from id3tree.data.rows import one_row
-from id3tree.plots.palette import INK, LINE, MUTED, class_colors, tint
+from id3tree.plots.palette import INK, LINE, MUTED, class_colors
 from id3tree.plots.picture.captions import branch_answer, score_key
-from id3tree.plots.picture.cards import BODY, LARGE, SMALL, Cards
+from id3tree.plots.picture.cards import Cards
 from id3tree.plots.picture.extent import Depth, extent
 from id3tree.plots.picture.figure import Attributes, Box, Figure
-from id3tree.plots.picture.markup import cell, table, text, tooltip
+from id3tree.plots.picture.legend import class_legend, rate_legend
+from id3tree.plots.picture.markup import BODY, LARGE, SMALL, cell, table, text, tooltip
+from id3tree.plots.picture.names import short_class
 from id3tree.text.branches import Labels
 from id3tree.text.footnotes import footnotes
-from id3tree.text.words import class_counts, class_name, counted, literal, percent, shortened
+from id3tree.text.words import class_counts, class_name, counted, literal, percent
 from id3tree.tree.prediction import Prediction
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import Floats
@@ -46,10 +49,10 @@ class Drawing:
         highlight: Any = None,
     ) -> None:
         check_choice("orientation", orientation, "top-down", "left-right")
-        check_choice("style", style, "full", "plain")
+        check_choice("style", style, "full", "simple", "plain")
         self.tree, self.title, self.labels = tree, title, Labels(tree)
         palette = class_colors(tree.schema.labels, colors)
-        self.cards = Cards(tree, palette, style == "plain", orientation == "left-right")
+        self.cards = Cards(tree, palette, style, orientation == "left-right")
         self.marked = None if highlight is None else Prediction.of(tree, one_row(highlight))
         # How much of the highlighted row reaches each node.
         self.parts: Floats = np.zeros(len(tree))
@@ -88,11 +91,11 @@ class Drawing:
         return {"label": f"<{label}>", "tooltip": tooltip(tip), **look}
 
     def _leaf_look(self, node: int) -> Attributes:
-        color = INK if self.cards.plain else self.cards.colors[self.tree.answers[node]]
-        if not self.tree.sizes[node]:
+        tree, cards = self.tree, self.cards
+        color = INK if cards.plain else MUTED if cards.by_risk else cards.colors[tree.answers[node]]
+        if not tree.sizes[node]:
             return {"style": "dashed,filled", "color": color, "fillcolor": "white"}
-        fill = "white" if self.cards.plain else tint(color, 0.16)
-        return {"style": "filled", "color": color, "fillcolor": fill, "penwidth": "1.6"}
+        return {"style": "filled", "color": color, "fillcolor": cards.fill(node), "penwidth": "1.6"}
 
     def _branch(self, ends: list[int], answer: str, tip: str) -> Attributes:
         tree, plain, part = self.tree, self.cards.plain, self.parts[ends].sum()
@@ -118,30 +121,45 @@ class Drawing:
         """The title, the legend and the small print, which make the graph's one label."""
         ends = len(drawn) - len(self.shown)
         # Wrapped so that the words are not what makes the picture wide.
-        wrap = 100 if self.cards.sideways else int(np.clip(15 * ends, 50, 190))
+        wrap = 100 if self.cards.sideways else int(np.clip(12 * ends, 50, 190))
         lines = [text(literal(self.title), 27, bold=True, wrap=wrap // 2)] if self.title else []
         if not self.cards.plain:
-            lines += self.cards.legend(wrap)
+            lines += self._legend(drawn, wrap)
         if self.marked:
             answer = self.marked.answers()[0]
-            name = shortened(class_name(self.tree, answer), 42)
+            name = short_class(self.tree, answer, 42)
             chance = percent(self.marked.probabilities()[0, answer])
             verdict = f"The marked row is classed as {name}, with probability {chance}."
             lines.append(text(verdict, LARGE, bold=True, wrap=wrap))
-        if notes := self._notes(drawn):
-            lines.append(text(" ".join(notes), SMALL, MUTED, wrap=wrap))
+        if notes := " ".join(self._notes(drawn)):
+            # Lines of about one length, with a word to spare, leave no last word on its own.
+            even = len(notes) // math.ceil(len(notes) / wrap) + 10
+            lines.append(text(notes, SMALL, MUTED, wrap=even))
         if not lines:
             return {}
         rows, space = [cell(line) for line in lines], cell(height=14)
         label = table([*rows, space] if self.title else [space, *rows], cellpadding=2)
         return {"label": f"<{label}>", "labelloc": "t" if self.title else "b"}
 
+    def _legend(self, drawn: list[int], wrap: int) -> list[str]:
+        tree, colors, lines = self.tree, self.cards.colors, []
+        if (positive := tree.decision.positive) is not None:
+            lines += rate_legend(tree, colors, positive, wrap)
+        if not self.cards.simple:
+            lines += class_legend(tree, colors, np.flatnonzero(tree.counts[0]).tolist(), wrap)
+        elif positive is None:
+            lines += class_legend(tree, colors, np.unique(tree.answers[drawn]).tolist(), wrap)
+        return lines
+
     def _notes(self, drawn: list[int]) -> list[str]:
-        tree, notes = self.tree, []
-        if self.shown and not self.cards.plain:
-            notes += [*score_key(tree, self.shown), "Wider branches carry more rows."]
-        if hidden := tree.n_leaves - np.count_nonzero(tree.sizes[drawn] * tree.is_leaf[drawn]):
-            leaves = counted(tree.n_leaves, "leaf", "leaves")
-            remedy = 'max_depth="all", or --full, draws them'
-            notes.append(f"Grey boxes hold {hidden:,} of the {leaves}; {remedy}.")
+        tree, cards = self.tree, self.cards
+        leaves = [node for node in drawn if tree.is_leaf[node] and tree.sizes[node]]
+        notes = score_key(tree, self.shown) if cards.style == "full" else []
+        if self.shown and not cards.plain:
+            notes.append("Wider branches carry more rows.")
+        if not (cards.plain or cards.by_risk) and len({*tree.rates[leaves]}) > 1:
+            notes.append("A leaf's colour is deeper where more of its rows have its answer.")
+        if hidden := tree.n_leaves - len(leaves):
+            total = counted(tree.n_leaves, "leaf", "leaves")
+            notes.append(f"Grey boxes hold {hidden:,} of the {total}.")
         return [*notes, *footnotes(tree)]

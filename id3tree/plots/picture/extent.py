@@ -12,6 +12,8 @@ Depth = int | Literal["all"] | None
 
 # A tree within these bounds is legible whole.
 WHOLE_ENDS, WHOLE_DEPTH = 24, 7
+# So is one with no more ends than this, however lopsided.
+FEW_ENDS = 12
 
 
 class Room(NamedTuple):
@@ -33,7 +35,7 @@ def extent(tree: Tree, max_depth: Depth, parts: Floats) -> dict[int, list[int]]:
     """
     if isinstance(max_depth, str) and max_depth != "all":
         raise ValueError(f"max_depth must be a whole number or 'all'; got {max_depth!r}.")
-    is_small = tree.is_leaf.sum() <= WHOLE_ENDS and tree.depths[-1] <= WHOLE_DEPTH
+    is_small = tree.is_leaf.sum() <= (WHOLE_ENDS if tree.depths[-1] <= WHOLE_DEPTH else FEW_ENDS)
     if max_depth == "all" or (max_depth is None and is_small):
         return _levels(tree, None, len(tree), parts)
     if max_depth is None:

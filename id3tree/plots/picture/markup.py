@@ -1,20 +1,19 @@
 """Graphviz's HTML-like labels, in which the user's text stays text."""
 
 import html
-import textwrap
 from collections.abc import Iterable
 from typing import Any
 
 from id3tree.plots.palette import INK
-from id3tree.text.words import shortened
+from id3tree.plots.picture.wrapping import wrapped
+
+# Sizes in whole points. Graphviz measures type of 13 points too narrow, so that it overflows.
+FIGURE, TITLE, LARGE, BODY, SMALL, TINY = 24, 18, 16, 14, 12, 10
 
 
-def text(
-    words: str, size: int, color: str = INK, bold: bool = False, wrap: int = 0, most: int = 0
-) -> str:
-    """Up to `most` characters, in lines of up to `wrap`."""
-    words = shortened(words, most) if most else words
-    lines = textwrap.wrap(words, wrap) if 0 < wrap < len(words) else [words]
+def text(words: str, size: int, color: str = INK, bold: bool = False, wrap: int = 0) -> str:
+    """In lines of about `wrap` characters."""
+    lines = wrapped(words, wrap) if 0 < wrap < len(words) else [words]
     # Graphviz expands \N and the like even here, and its parser stumbles on a closing bracket.
     body = "<BR/>".join(
         html.escape(line).replace("\\", "\\\\").replace("]", "&#93;") for line in lines
