@@ -9,12 +9,9 @@ import pytest
 from tables import random_table
 
 from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier, datasets
-from id3tree.evaluation.cross_validation import Validation
 from id3tree.explain.review import Review
 from id3tree.plots.picture.extent import Room
 from id3tree.web.report import nodes, report
-
-GIVEN = Validation(5, np.array([[6.0, 1.0], [1.0, 2.0]]))
 
 
 def words(page):
@@ -23,8 +20,7 @@ def words(page):
 
 def quick_report(model, X, y, weights=None):
     """Without the wait for cross-validation."""
-    review = Review.of(model.fit(X, y, sample_weight=weights)._tree, X, y, weights)
-    return report(review, validation=Validation(2, np.eye(len(model.classes_)))).html
+    return model.fit(X, y, sample_weight=weights).report(X, y, sample_weight=weights, folds=0).html
 
 
 def test_the_titanic_report(tmp_path):
@@ -32,18 +28,86 @@ def test_the_titanic_report(tmp_path):
     page = ID3Classifier().fit(X, y).report(X, y, tmp_path / "tree.html")
     assert (tmp_path / "tree.html").read_text(encoding="utf-8") == page.html
     text = words(page.html)
-    assert "Always guessing the majority 67.7% Training accuracy 79.1%" in text
+    assert "In 10-fold cross-validation Accuracy 79.1% Always guessing No 67.7%" in text
     assert "Sex = Female and Class = 1st and Age = Adult Yes 144 97%" in text
     assert "Sex 65% Class 25% Age 10%" in text
     assert not re.search(r"https?:|src=|@import", page.html)
     assert html.unescape(re.search('srcdoc="([^"]*)"', page._repr_html_())[1]) == page.html
 
 
-def test_a_ready_validation_is_used():
+def test_only_the_scores_that_it_is_given_are_shown():
     X, y = datasets.load_play_tennis()
-    text = words(report(Review.of(ID3Classifier().fit(X, y)._tree, X, y), validation=GIVEN).html)
-    assert "Cross-validated accuracy 80.0% Always guessing the majority 70.0%" in text
-    assert "no 6 1 86% yes 1 2 67%" in text
+    model = ID3Classifier().fit(X, y)
+    review = Review.of(model._tree, X, y)
+    bare = words(report(review).html)
+    assert "On the training rows Accuracy 100%" in bare
+    assert "cross-validation" not in bare.lower()
+    tested = words(report(review, test=model.evaluate(X, y.replace("no", "yes"))).html)
+    assert "On 14 test rows Accuracy 64.3%" in tested
+    assert "no 0 0 yes 5 9 64%" in tested
+
+
+def test_a_risk_tree_leads_with_the_rate():
+    X, y = datasets.load_titanic()
+    page = quick_report(ID3Classifier(max_depth=1, positive="Yes"), X, y)
+    text = words(page)
+    assert "32% Yes answers No Sex?" in text
+    assert "100% firm" in text
+    assert "#1 73% 69% to 77% 2.3× Sex = Female Yes 470 #2 21% 19% to 23% 0.7× Sex = Male" in text
+    assert "Node 1: 73% Yes Answer Yes Rate 73% (95% interval 69% to 77%), a lift of 2.3×" in text
+    # The women are 470 of the 2,201 rows, and 344 of the 711 who survived.
+    assert f'points="0,0 {400 * 470 / 2201:.0f},{-240 * 344 / 711:.0f} 400,-240"' in page
+
+
+def test_rules_run_from_the_highest_rate_down():
+    model = ID3Classifier(positive="No")
+    page = quick_report(model, *datasets.load_titanic())
+    section = re.search('<section id="rules">.*?</section>', page, re.DOTALL)[0]
+    rates = model._tree.rates[[int(node) for node in re.findall(r'data-node="(\d+)"', section)]]
+    assert len(rates) == 14
+    assert (np.diff(rates) <= 0).all()
+
+
+@pytest.mark.parametrize("positive", [None, "Yes"])
+def test_leaves_with_one_answer_and_far_rates_differ_in_colour(positive):
+    X, y = pd.DataFrame({"x": list("aabb")}), ["No", "Yes"] * 2
+    page = quick_report(ID3Classifier(positive=positive), X, y, [99, 1, 52, 48])
+    low, high = (
+        np.array([*bytes.fromhex(re.search(rf'(?s)data-id="{node}".*?--fill:#(\w+)', page)[1])])
+        for node in (1, 2)
+    )
+    assert abs(low - high).max() > 80
+
+
+@pytest.mark.parametrize(
+    ("positive", "classes", "shown"),
+    [
+        ("a", "ab", "Test rows 4, of which 25% are a"),
+        (None, "ab", "Test rows 4, of which 25% are a"),
+        (None, "ba", "Test rows 4, of which 25% are b"),
+        (None, "abc", "Test rows 4, of which 25% are a"),
+    ],
+)
+def test_a_leaf_has_its_rate_on_the_test_rows(positive, classes, shown):
+    X, y = pd.DataFrame({"x": list("pqr"[: len(classes)] * 6)}), list(classes * 6)
+    test = pd.DataFrame({"x": [*"pppp", "new"]}), [classes[0], *classes[1] * 4]
+    text = words(ID3Classifier(positive=positive).fit(X, y).report(X, y, test=test, folds=0).html)
+    assert shown in text
+    assert "New values x 0% 0% 20%" in text
+
+
+def test_names_that_share_a_long_beginning_are_told_apart():
+    names = [f"{'a long beginning ' * 3}{middle}{' and a long end' * 2}" for middle in "xyz"]
+    X = pd.DataFrame({names[0]: list("ppq") * 4, names[1]: list("pqp") * 4})
+    page = quick_report(ID3Classifier(), X, names * 4)
+    assert len({*re.findall('class="says">([^<]*)', page)}) == 3
+    assert len({*re.findall('class="asks"><b>([^<]*)', page)}) == 2
+
+
+def test_a_rival_that_is_ruled_out_is_marked():
+    X = pd.DataFrame({"wide": list("aaaabbbbccccdddd"), "lopsided": list("xxxyyyyyyyyyyyyy")})
+    page = quick_report(C45Classifier(), X, list("ppppqqqqppppqqqq"))
+    assert re.search("lopsided<small>out: gain below average", page)
 
 
 def test_counts_make_the_same_page_as_rows():
@@ -87,9 +151,12 @@ def test_a_tree_too_large_for_the_page_says_what_is_left_out(monkeypatch):
     assert "2 branches left out" in text
 
 
-def test_one_row_has_no_validation():
-    text = words(ID3Classifier().fit([[1]], ["a"]).report([[1]], ["a"]).html)
-    assert "too few rows" in text
+@pytest.mark.parametrize("n_rows", [1, 7])
+def test_a_tiny_table_has_no_validation(n_rows):
+    X, y = np.arange(n_rows)[:, None], np.arange(n_rows) % 2
+    text = words(ID3Classifier().fit(X, y).report(X, y).html)
+    assert "was not scored on rows that it had not seen" in text
+    assert "0.0%" not in text
     assert "Cross-validated" not in text
 
 

@@ -1,6 +1,4 @@
-"""The report in Chromium. Every test also checks for console errors and network requests."""
-
-import shutil
+"""The report in Chromium, used as a reader would."""
 
 import numpy as np
 import pandas as pd
@@ -8,12 +6,7 @@ import pytest
 
 from id3tree import ID3Classifier, datasets
 
-playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on PATH")
-expect = playwright.expect
+expect = pytest.importorskip("playwright.sync_api", reason="playwright is not installed").expect
 
 
 def report_on(X, y):
@@ -25,34 +18,6 @@ def titanic():
     return report_on(*datasets.load_titanic())
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(
-            executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"]
-        )
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    file, faults = tmp_path / "tree.html", []
-    page = browser.new_page(has_touch=True)
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("pageerror", faults.append)
-    page.on("request", lambda sent: sent.url == file.as_uri() or faults.append(sent.url))
-
-    def open_page(html, width=1440):
-        file.write_text(html, encoding="utf-8")
-        page.set_viewport_size({"width": width, "height": 900})
-        page.clock.install()
-        page.goto(file.as_uri())
-        return page
-
-    yield open_page
-    page.close()
-    assert faults == []
-
-
 def card(page, node):
     return page.locator(f'.node[data-id="{node}"]')
 
@@ -61,14 +26,41 @@ def expect_cards(page, number):
     expect(page.locator(".node:visible")).to_have_count(number)
 
 
+def swipe(page, right, down):
+    """Ten steps of one finger, from a point in the tree's window on a phone."""
+    send = page.context.new_cdp_session(page).send
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 10]):
+        point = {"x": 200 + step * right, "y": 500 + step * down}
+        send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    page.wait_for_timeout(200)
+    send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
 def test_selecting_a_node_shows_its_rivals_chart_and_worksheet(visit, titanic):
     page = visit(titanic.html)
     expect_cards(page, 23)
     card(page, 2).click()
-    expect(page.locator("#panel h2")).to_have_text("Node 2: Sex = Male")
+    expect(page.locator("#panel h2")).to_have_text("Node 2: Class?")
+    expect(page.locator(".facts")).to_contain_text("Class is chosen.")
+    expect(page.locator("#panel .ranked")).to_be_hidden()
+    page.get_by_text("The rivals").click()
+    expect(page.locator("#panel .ranked")).to_be_visible()
     expect(page.locator("#panel .ranked tr")).to_contain_text(["Gain", "Class ✓0.012", "Age0.0081"])
     expect(page.locator("#panel svg")).to_contain_text("Crew")
     expect(page.locator("#panel .sheet")).to_contain_text("0.0119")
+    card(page, 1).click()
+    expect(page.locator("#panel .ranked")).to_be_visible()
+
+
+def test_a_leafs_panel_leads_with_its_answer_and_folds_the_working(visit, titanic):
+    page = visit(titanic.html)
+    card(page, 11).click()
+    shown = " ".join(page.locator("#panel").inner_text().split())
+    assert shown.startswith(
+        "Node 11: Yes Answer Yes, right on 97% of its rows Rows 144 (No: 4, Yes: 140) "
+        "Rule Sex = Female and Class = 1st and Age = Adult Why This is a leaf, because"
+    )
+    assert shown.endswith("The working")
 
 
 def test_folding_and_a_rule_that_leads_back_to_its_leaf(visit, titanic):
@@ -77,8 +69,10 @@ def test_folding_and_a_rule_that_leads_back_to_its_leaf(visit, titanic):
     expect_cards(page, 13)
     page.get_by_role("button", name="Unfold all").click()
     expect_cards(page, 23)
+    page.get_by_role("button", name="Fold back").click()
+    expect_cards(page, 13)
     card(page, 0).locator(".fold").click()
-    page.get_by_role("button", name="#20").click()
+    page.locator("#rules").get_by_role("button", name="#20").click()
     expect(card(page, 20)).to_be_focused()
     expect(card(page, 20)).to_be_in_viewport()
 
@@ -135,16 +129,32 @@ def test_pan_zoom_and_fit(visit, titanic):
     assert card(page, 2).bounding_box() == pytest.approx(before, abs=1)
 
 
-def test_a_phone_needs_no_sideways_scrolling(visit, titanic):
-    page = visit(titanic.html, width=360)
-    card(page, 1).tap(position={"x": 10, "y": 10})
-    expect(page.locator("#panel h2")).to_contain_text("Node 1:")
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+def test_on_a_phone_a_tap_shows_the_panel_and_a_swipe_scrolls_the_page(visit, titanic):
+    page = visit(titanic.html, 390, 720)
+    before = card(page, 0).bounding_box()
+    swipe(page, -10, 0)
+    assert card(page, 0).bounding_box()["x"] < before["x"] - 50
+    page.click("#fit")
+    swipe(page, 0, -10)
+    assert page.evaluate("scrollY") > 50
+    page.evaluate("scrollTo(0, 0)")
+    card(page, 0).tap(position={"x": 10, "y": 10})
+    expect(page.locator("#panel .facts")).to_be_in_viewport(ratio=1)
+    expect(card(page, 0)).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_zooming_keeps_the_selected_node_in_sight(visit, titanic):
+    page = visit(titanic.html, 390, 720)
+    page.locator("#rules").get_by_role("button", name="#22").click()
+    for _ in range(4):
+        page.click("#zoom-in")
+        expect(card(page, 22)).to_be_in_viewport(ratio=0.99)
 
 
 def test_text_stays_text(visit):
-    text = "</script><!--<img src=x>{{ 1 }}&amp;\"'\\東京"
-    X, y = pd.DataFrame({text: [text, "~"] * 3}), pd.Series([text, "~"] * 3, name=text)
+    text = "</script><!--<img src=x>{{1}}&amp;\"'\\東"
+    X, y = pd.DataFrame({text: [text, "~"] * 6}), pd.Series([text, "~"] * 6, name=text)
     page = visit(report_on(X, y).html, width=360)
     assert page.title() == f"Decision tree for {text}"
     for part in (
@@ -152,7 +162,7 @@ def test_text_stays_text(visit):
         "#panel .ranked",
         "#panel svg",
         ".sheet",
-        ".legend",
+        ".stage .legend",
         ".confusion",
         "#rules",
     ):

@@ -7,17 +7,24 @@ from importlib.resources import files
 
 import jinja2
 
-from id3tree.evaluation.cross_validation import Validation, cross_validate
+from id3tree.evaluation.scores import Evaluation
 from id3tree.explain.review import Review
-from id3tree.plots.palette import class_colors, tint
+from id3tree.plots.palette import class_colors
 from id3tree.plots.picture.captions import score_key
+from id3tree.plots.picture.names import short_class
 from id3tree.text import words
 from id3tree.text.footnotes import footnotes
 from id3tree.utils.files import FilePath, write_whole
 from id3tree.web.report import summary
+from id3tree.web.report.cards import LONGEST_NAME, cards, shade
 from id3tree.web.report.nodes import Explorer
+from id3tree.web.report.panels import Panels
+from id3tree.web.report.scores import Scores
 
 __all__ = ["Report", "report"]
+
+# In characters. Only a very deep path, or a branch with hundreds of values, is longer.
+LONGEST_RULE = 1_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,23 +49,29 @@ class Report:
 
 
 def report(
-    review: Review, path: FilePath | None = None, validation: Validation | None = None
+    review: Review,
+    path: FilePath | None = None,
+    validation: Evaluation | None = None,
+    test: Evaluation | None = None,
 ) -> Report:
-    """Make the page, and save it if given a path. Without `validation`, it cross-validates."""
+    """Make the page, and save it if given a path. It shows only the scores that it is given."""
     tree, nodes = review.tree, Explorer(review)
-    if validation is None and not tree.was_pruned_afterwards:
-        validation = cross_validate(review.table, review.builder.learner)
+    names = [short_class(tree, place, LONGEST_NAME) for place in range(len(tree.schema.labels))]
     page = Report(
         _template().render(
             tree=tree,
-            learner=tree.origin.title,
             colors=class_colors(tree.schema.labels),
             classes=summary.main_classes(tree),
+            short_classes=names,
+            positive="" if tree.decision.positive is None else names[tree.decision.positive],
             nodes=nodes,
-            notes=[*score_key(tree, nodes.opened), *footnotes(tree)],
-            training_accuracy=summary.training_accuracy(review),
-            validation=validation,
+            cards=cards(nodes),
+            panels=Panels(nodes),
+            score_key=score_key(tree, nodes.opened),
+            footnotes=footnotes(tree),
+            scores=Scores(review, validation, test),
             importances=summary.importances(tree),
+            firmness=summary.firmness(nodes),
             rules=summary.main_rules(tree),
         )
     )
@@ -79,7 +92,9 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["read"] = read
-    filters = words.bits, words.count, words.counted, words.literal, words.percent, tint
-    environment.filters |= {each.__name__: each for each in filters}
+    functions = read, shade, words.class_counts, words.class_name
+    environment.globals |= {each.__name__: each for each in functions}
+    environment.globals["longest_rule"] = LONGEST_RULE
+    filters = "bits", "count", "counted", "literal", "percent", "rate", "tenths"
+    environment.filters |= {name: getattr(words, name) for name in filters}
     return environment.get_template("page.html.j2")

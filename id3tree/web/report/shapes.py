@@ -1,16 +1,19 @@
-"""Scales a split's chart to the whole-number coordinates of a small SVG."""
+"""Scales a chart to the whole-number coordinates of a small SVG."""
 
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from id3tree.data.schema import Feature
 from id3tree.plots.profiles import DAY, Histogram, Mosaic
-from id3tree.text.words import count, number, quantity, shortened
+from id3tree.text.names import shortened_apart
+from id3tree.text.words import count, number, quantity
 from id3tree.utils.arrays import Array, FloatGrid
 
 # charts.html.j2 puts the axes and the labels around these.
-BANDS_WIDTH, BARS_WIDTH, BARS_HEIGHT, CURVE_HEIGHT = 220, 330, 90, 55
+BANDS_WIDTH, BARS_WIDTH, BARS_HEIGHT, CURVE_HEIGHT = 190, 330, 90, 55
+GAINS_WIDTH, GAINS_HEIGHT = 400, 240
 
 
 class Bands(NamedTuple):
@@ -38,10 +41,8 @@ def bands(chart: Mosaic) -> Bands:
     paths = _paths(
         chart.counts, rights - widths, middle - thickness / 2, rights, middle + thickness / 2
     )
-    rows = zip(middles, chart.names, sizes, strict=True)
-    return Bands(
-        height, [(round(y), name, shortened(name, 16), count(n)) for y, name, n in rows], paths
-    )
+    rows = zip(middles, chart.names, shortened_apart(chart.names, 20), sizes, strict=True)
+    return Bands(height, [(round(y), name, short, count(n)) for y, name, short, n in rows], paths)
 
 
 def bars(chart: Histogram, feature: Feature) -> Bars:
@@ -63,6 +64,13 @@ def bars(chart: Histogram, feature: Feature) -> Bars:
     return Bars(
         chart, paths, curve, int(scaled(chart.cut)), [low, quantity(feature, chart.cut), high]
     )
+
+
+def gains_curve(gains: pd.DataFrame) -> str:
+    """The points of a line from the origin. Heights run up from 0, so they are negative."""
+    scaled = gains[["rows", "captured"]].to_numpy() * (GAINS_WIDTH, -GAINS_HEIGHT)
+    points = [[0, 0], *scaled.round().astype(int).tolist()]
+    return " ".join(dict.fromkeys(f"{x},{y}" for x, y in points))
 
 
 def _rounded(feature: Feature, edge: float, step: float) -> str:

@@ -1,28 +1,19 @@
-"""What the report says about the tree as a whole."""
+"""What the report says about the tree as a whole: its classes, columns, splits and rules."""
 
 from typing import Any
 
-import numpy as np
-
-from id3tree.data.rows import rows_of
-from id3tree.explain.review import Review
+from id3tree.evaluation.stability import stability
 from id3tree.export.rules import rules
 from id3tree.text.words import largest, literal
-from id3tree.tree.prediction import Prediction
 from id3tree.tree.structure import Tree
+from id3tree.web.report.nodes import Explorer
 
-MOST_CLASSES, MOST_COLUMNS, MOST_RULES = 30, 30, 1_000
+MOST_CLASSES, MOST_COLUMNS, MOST_RULES, MOST_RESAMPLED = 30, 30, 1_000, 30
 
 
 def main_classes(tree: Tree) -> list[int]:
-    """The classes that the legend and the confusion matrix have room for."""
+    """The classes that the legend has room for."""
     return largest(tree.counts[0], MOST_CLASSES).tolist()
-
-
-def training_accuracy(review: Review) -> float:
-    tree, table = review.tree, review.table
-    answers = Prediction(tree, rows_of(table, tree.tested)).answers()
-    return float(np.average(answers == table.labels, weights=table.weights))
 
 
 def importances(tree: Tree) -> list[tuple[str, float]]:
@@ -30,7 +21,15 @@ def importances(tree: Tree) -> list[tuple[str, float]]:
     return [(literal(tree.schema.features[f].name), tree.importances[f]) for f in leading]
 
 
-def main_rules(tree: Tree) -> list[Any]:
-    """The rules with the most rows, in reading order."""
-    table = rules(tree).reset_index()
-    return list(table.nlargest(MOST_RULES, "rows").sort_index().itertuples())
+def firmness(nodes: Explorer) -> dict[int, Any]:
+    """The `feature`, `share` and `rival` of the largest splits, since resampling is slow."""
+    wanted = [node for node in nodes.opened if not nodes.is_few(node)][:MOST_RESAMPLED]
+    found = stability(nodes.tree, nodes.review.table, wanted)
+    return {each.Index: each for each in found.loc[wanted].itertuples()}
+
+
+def main_rules(tree: Tree) -> dict[int, Any]:
+    """The rules with the most rows, by node, in the order of `rules`."""
+    table = rules(tree)
+    kept = table.index.isin(table.nlargest(MOST_RULES, "rows").index)
+    return {each.Index: each for each in table[kept].itertuples()}

@@ -1,9 +1,10 @@
-// Lays the cards out from left to right, and lets the reader select, fold and grow them.
-const CARD_WIDTH = 176, BEND = 36, LEAF_PITCH = 47, QUESTION_PITCH = 94;
-const WIDEST_BRANCH = 22, LEGIBLE_SCALE = 0.7, PAUSE_MS = 1500;
+// Lets the reader select, fold and grow the tree's cards.
+const LEGIBLE_SCALE = 0.75, SURVEY_SCALE = 0.55, PAUSE_MS = 1500;
 
 const byId = (id) => document.getElementById(id);
 const viewport = new Viewport(byId("window"), byId("canvas"));
+const panel = new Panel(byId("panel"));
+const paper = new Paper(byId("paper"), byId("part"));
 
 // In reading order, so a parent comes before its children.
 const nodes = new Map();
@@ -11,7 +12,7 @@ for (const card of document.querySelectorAll(".node")) {
   const { id, parent, turn, folded } = card.dataset;
   const node = { id, card, parent: nodes.get(parent), children: [], turn: Number(turn) };
   node.folded = folded !== undefined;
-  node.depth = node.parent ? node.parent.depth + 1 : 0;
+  node.hasQuestion = Boolean(card.querySelector(".asks"));
   node.parent?.children.push(node);
   nodes.set(id, node);
 }
@@ -22,12 +23,18 @@ splits.sort((a, b) => a.turn - b.turn);
 let step = splits.length;
 let selected = root;
 let visible = [];
-let size;
+let layout;
+// What was folded before Unfold all, for as long as that can be undone.
+let foldedBefore = null;
 let timer = null;
 
 // Until the player has made its split, a node is a leaf.
 const isSplit = (node) => node.turn < step;
 const isOpen = (node) => isSplit(node) && !node.folded;
+const shape = {
+  children: (node) => (isOpen(node) ? node.children : []),
+  asks: (node) => (node.children.length ? isSplit(node) : node.hasQuestion),
+};
 
 function pathTo(node) {
   const path = [];
@@ -35,63 +42,32 @@ function pathTo(node) {
   return path;
 }
 
-function layOut() {
-  const columns = [];
-  let height = 0;
-  visible = [];
-  for (const node of nodes.values()) {
-    const { card, parent, depth } = node;
-    card.hidden = Boolean(parent) && (parent.card.hidden || !isOpen(parent));
-    if (card.hidden) continue;
-    visible.push(node);
-    const asks = node.children.length ? isSplit(node) : Boolean(card.querySelector(".asks"));
-    card.classList.toggle("question", asks);
-    card.ariaExpanded = isSplit(node) ? String(isOpen(node)) : null;
-    columns[depth] = Math.max(columns[depth] ?? 0, node.labelWidth);
-    if (isOpen(node)) continue;
-    const pitch = asks ? QUESTION_PITCH : LEAF_PITCH;
-    node.y = height + pitch / 2;
-    height += pitch;
+function show(next) {
+  layout = next;
+  visible = [...layout.places.keys()];
+  for (const node of nodes.values()) node.card.hidden = !layout.places.has(node);
+  for (const node of visible) {
+    layout.put(node, node.card);
+    node.card.ariaExpanded = isSplit(node) ? String(isOpen(node)) : null;
   }
-  // From the widest label in each column to the place of its cards.
-  columns.forEach((label, depth) => {
-    columns[depth] = depth && columns[depth - 1] + CARD_WIDTH + BEND + label + 16;
-  });
-  for (const node of [...visible].reverse()) {
-    if (isOpen(node)) node.y = (node.children[0].y + node.children.at(-1).y) / 2;
-    node.x = columns[node.depth];
-    Object.assign(node.card.style, { left: `${node.x}px`, top: `${node.y}px` });
-  }
-  size = { width: columns.at(-1) + CARD_WIDTH + 16, height };
+}
+
+// Lays the tree out afresh to suit the window, with this node in view.
+function refit(node, least = LEGIBLE_SCALE) {
+  show(Layout.best(root, shape, viewport.room).filling(viewport.room));
+  viewport.fit(layout, layout.places.get(node), least);
+  drawBranches();
 }
 
 function drawBranches() {
-  const taken = new Set(pathTo(selected));
-  // The path to the selected node is drawn last, to lie on top.
-  const ends = visible.slice(1).sort((a, b) => taken.has(a) - taken.has(b));
-  const paths = ends.map((node) => {
-    const { parent, card, x, y } = node;
-    const start = parent.x + CARD_WIDTH, turn = start + BEND / 2 + 8;
-    const path = document.createElementNS(byId("branches").namespaceURI, "path");
-    path.setAttribute("d", `M${start} ${parent.y}C${turn} ${parent.y} ${turn} ${y} ${start + BEND + 8} ${y}H${x}`);
-    path.setAttribute("stroke-width", Math.max(1.5, WIDEST_BRANCH * card.dataset.share));
-    path.classList.toggle("taken", taken.has(node));
-    path.classList.toggle("other", card.classList.contains("other"));
-    return path;
-  });
-  byId("branches").replaceChildren(...paths);
+  layout.drawBranches(byId("branches"), new Set(pathTo(selected)));
 }
 
 function select(node) {
   Object.assign(selected.card, { ariaSelected: null, tabIndex: -1 });
   Object.assign(node.card, { ariaSelected: "true", tabIndex: 0 });
   selected = node;
-  const panel = byId("panel");
-  panel.innerHTML = byId(`panel-${node.id}`).textContent;
-  // The worksheet's heading and counts introduce the whole panel.
-  const [heading, counts] = panel.querySelector(".sheet").children;
-  panel.prepend(heading, node.card.querySelector(".bar").cloneNode(true), counts);
-  panel.scrollTop = 0;
+  panel.show(byId(`panel-${node.id}`).textContent);
   drawBranches();
   viewport.reveal(node.card);
 }
@@ -102,17 +78,25 @@ function focus(node) {
   node.card.focus({ preventScroll: true });
 }
 
-// Changes the layout, and keeps this node where it is on the screen.
-function rearrange(node, change) {
-  const { x, y } = node;
-  change();
-  layOut();
-  viewport.pan((x - node.x) * viewport.scale, (y - node.y) * viewport.scale);
+// The node stays where it is on the screen.
+function fold(node) {
+  if (!isSplit(node)) return;
+  const before = layout.places.get(node);
+  node.folded = !node.folded;
+  show(new Layout(root, shape, layout));
+  const after = layout.places.get(node);
+  viewport.pan((before.x - after.x) * viewport.scale, (before.y - after.y) * viewport.scale);
   drawBranches();
 }
 
-function fold(node) {
-  if (isSplit(node)) rearrange(node, () => (node.folded = !node.folded));
+function unfoldOrFoldBack() {
+  const folded = splits.filter((node) => node.folded);
+  for (const node of splits) node.folded = Boolean(foldedBefore?.includes(node));
+  foldedBefore = foldedBefore || !folded.length ? null : folded;
+  byId("unfold").textContent = foldedBefore ? "Fold back" : "Unfold all";
+  const inSight = pathTo(selected).findLast((node) => node.folded) ?? selected;
+  refit(inSight, foldedBefore ? SURVEY_SCALE : LEGIBLE_SCALE);
+  select(inSight);
 }
 
 // Takes the tree to a number of splits, with `node` or else the last of them in view.
@@ -123,8 +107,7 @@ function grow(to, node) {
   byId("caption").textContent = caption(node ? null : last);
   node ??= last ?? root;
   for (const above of pathTo(node)) above.folded = false;
-  layOut();
-  viewport.fit(size, LEGIBLE_SCALE);
+  refit(node);
   // The new branches come into view first, so that the node itself wins if both can't fit.
   if (node === last) for (const child of [...node.children].reverse()) viewport.reveal(child.card);
   (hadFocus ? focus : select)(node);
@@ -135,9 +118,9 @@ function grow(to, node) {
 }
 
 function caption(split) {
-  if (step === 0) return `With no split, every row gets ${root.card.querySelector(".says").textContent}.`;
+  if (step === 0) return `With no split, every row gets ${root.card.dataset.answer}.`;
   if (!split) return "Select a node to see why it splits, or press Grow to watch the tree being built.";
-  const [name, ...scores] = [...split.card.querySelector(".asks").children].map((line) => line.textContent);
+  const [name, ...scores] = [...split.card.querySelectorAll(".asks b, .asks .score")].map((line) => line.textContent);
   return `Split ${step} of ${splits.length}: node ${split.id} asks ${name} (${scores.join("; ")})`;
 }
 
@@ -163,10 +146,10 @@ const buttons = {
   back: () => stepTo(step - 1),
   forward: () => stepTo(step + 1),
   play,
-  "zoom-in": () => viewport.zoom(1.25),
-  "zoom-out": () => viewport.zoom(0.8),
-  fit: () => viewport.fit(size),
-  unfold: () => rearrange(selected, () => splits.forEach((node) => (node.folded = false))),
+  "zoom-in": () => viewport.zoomOn(selected.card, 1.25),
+  "zoom-out": () => viewport.zoomOn(selected.card, 0.8),
+  fit: () => refit(selected, 0),
+  unfold: unfoldOrFoldBack,
 };
 const pageKeys = { "[": "back", "]": "forward", "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", 0: "fit" };
 const treeKeys = {
@@ -199,9 +182,11 @@ byId("window").addEventListener("click", ({ target, detail }) => {
   pause();
   focus(node);
   if (target.matches(".fold")) fold(node);
+  // On a phone the panel lies under the tree. This shows both the card and the top of the panel.
+  else if (panel.isBelow(byId("window"))) byId("window").scrollIntoView();
 });
 
-byId("rules").addEventListener("click", ({ target }) => {
+document.querySelector("main").addEventListener("click", ({ target }) => {
   const node = nodes.get(target.dataset.node);
   if (!node) return;
   stepTo(splits.length, node);
@@ -212,18 +197,16 @@ byId("rules").addEventListener("click", ({ target }) => {
 // Fits again when the width changes, which is also how a page in a hidden tab first gets one.
 let width = byId("window").clientWidth;
 new ResizeObserver(() => {
-  if (width === byId("window").clientWidth) return;
-  if (width === 0) measureLabels();
+  // Printing hides the window, and the reader's view should outlast that.
+  if ([0, width].includes(byId("window").clientWidth)) return;
+  if (width === 0) measure([...nodes.values()]);
   width = byId("window").clientWidth;
-  layOut();
-  viewport.fit(size, LEGIBLE_SCALE);
+  refit(selected);
   select(selected);
 }).observe(byId("window"));
 
-function measureLabels() {
-  for (const node of nodes.values()) node.card.hidden = false;
-  for (const node of nodes.values()) node.labelWidth = node.card.querySelector(".answer").offsetWidth;
-}
+addEventListener("beforeprint", () => paper.draw(root));
+addEventListener("afterprint", () => paper.clear());
 
-measureLabels();
+measure([...nodes.values()]);
 grow(splits.length, root);

@@ -1,6 +1,7 @@
 // Pans and zooms a canvas within a window, by mouse, touch or call.
 class Viewport {
   static MARGIN = 16;
+  static MOST_FITTED = 2.2;
   x = 0;
   y = 0;
   scale = 1;
@@ -28,20 +29,35 @@ class Viewport {
   }
 
   // The point `about` stays where it is.
-  zoom(factor, about = { x: this.frame.clientWidth / 2, y: this.frame.clientHeight / 2 }) {
+  zoom(factor, about) {
     const change = Math.min(Math.max(this.scale * factor, 0.02), 4) / this.scale;
     this.scale *= change;
     this.pan((about.x - this.x) * (1 - change), (about.y - this.y) * (1 - change));
   }
 
-  // Shows a canvas of this size whole or, if that takes a scale well below `least`, its left edge.
-  fit({ width, height }, least = 0) {
-    const { clientWidth, clientHeight } = this.frame;
-    const room = 2 * Viewport.MARGIN;
-    const whole = Math.min((clientWidth - room) / width, (clientHeight - room) / height, 1.4);
+  // Zooms about an element, and keeps it in sight.
+  zoomOn(element, factor) {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    this.zoom(factor, this.#place({ clientX: left + width / 2, clientY: top + height / 2 }));
+    this.reveal(element);
+  }
+
+  get room() {
+    const margins = 2 * Viewport.MARGIN;
+    return { width: this.frame.clientWidth - margins, height: this.frame.clientHeight - margins };
+  }
+
+  // Shows a layout whole or, if that takes a scale well below `least`, the part around `point`.
+  fit(layout, point, least = 0) {
+    const whole = Math.min(layout.scaleIn(this.room), Viewport.MOST_FITTED);
     this.scale = whole >= 0.75 * least ? whole : least;
-    this.x = Math.max((clientWidth - width * this.scale) / 2, Viewport.MARGIN);
-    this.y = (clientHeight - height * this.scale) / 2;
+    const offset = (side, at) => {
+      const spare = this.room[side] - layout[side] * this.scale;
+      const centred = this.room[side] / 2 - at * this.scale;
+      return Viewport.MARGIN + (spare >= 0 ? spare / 2 : Math.max(spare, Math.min(centred, 0)));
+    };
+    this.x = offset("width", point.x);
+    this.y = offset("height", point.y);
     this.pan(0, 0);
   }
 
