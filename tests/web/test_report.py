@@ -164,3 +164,13 @@ def test_other_data_is_refused():
     X, y = datasets.load_play_tennis()
     with pytest.raises(ValueError, match="not the data"):
         ID3Classifier().fit(X, y).report(X[1:], y[1:])
+
+
+@pytest.mark.parametrize("column", [[1] * 12, range(12)])
+def test_costs_lead_and_a_new_class_in_the_test_rows_is_named(column):
+    X, y = pd.DataFrame({"x": column}), list("aaaaaabbbccc")
+    model = ID3Classifier(positive="c", costs={"c": 5}).fit(X, y)
+    text = words(model.report(X, y, test=(X[:3], ["a", "a", "new"]), folds=2).html)
+    assert "On 3 test rows Cost per row" in text
+    assert "Training had no rows of new." in text
+    assert "Cumulative gains" in text

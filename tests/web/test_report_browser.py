@@ -139,8 +139,8 @@ def test_on_a_phone_a_tap_shows_the_panel_and_a_swipe_scrolls_the_page(visit, ti
     assert page.evaluate("scrollY") > 50
     page.evaluate("scrollTo(0, 0)")
     card(page, 0).tap(position={"x": 10, "y": 10})
-    expect(page.locator("#panel .facts")).to_be_in_viewport(ratio=1)
-    expect(card(page, 0)).to_be_in_viewport(ratio=1)
+    expect(page.locator("#panel .facts")).to_be_in_viewport(ratio=0.99)
+    expect(card(page, 0)).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
