@@ -63,7 +63,7 @@ def run(
     checks = checks._replace(sizes=checks.sizes or files.plot_sizes is not None)
     if checks.n_folds == 1 or (checks.sizes and not checks.n_folds):
         raise ValueError("--folds must be 2 or more, or 0 for no cross-validation and no --sizes.")
-    check_outputs([data, checks.test or data], *files)
+    check_outputs([data, checks.test or data, options.start or data], *files)
     check_suffix("--report", files.report, (".html", ".htm"))
     check_suffix("--draw", files.draw, (".svg", ".png", ".pdf", ".dot"))
     check_suffix("--plot-sizes", files.plot_sizes, (".svg", ".png", ".pdf"))

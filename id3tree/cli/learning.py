@@ -1,5 +1,7 @@
 """From the command's arguments to a learner, and to its tree."""
 
+import os
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from id3tree.cli import console
@@ -41,7 +43,8 @@ def learn(
     describe(table := make_table(training, columns, learner))
     with console.progress("Learning"):
         tree = learner.fit(table)
-        if not (is_auto and len(tree) > READABLE and settings.keys() <= {*Compact.option_names()}):
+        is_large = (~tree.is_fixed).sum() > READABLE
+        if not (is_auto and is_large and settings.keys() <= {*Compact.option_names()}):
             return Learned(tree, table, learner)
         learner = Compact(**settings)
         table = make_table(training, columns, learner)
@@ -56,6 +59,7 @@ def _settings(
     if both := {*rising} & {*falling}:
         raise ValueError(f"{both.pop()!r} is in both --increasing and --decreasing.")
     settings = {
+        "start": options.start and _outline(options.start),
         "min_samples_leaf": options.min_leaf,
         "positive": None if options.positive is None else class_named(options.positive, classes),
         "costs": _costs(options.cost, classes) if options.cost else None,
@@ -68,6 +72,10 @@ def _settings(
         "identifiers": "keep" if columns.keep_identifiers else None,
     }
     return {name: value for name, value in settings.items() if value is not None}
+
+
+def _outline(given: str) -> str:
+    return Path(given).read_text(encoding="utf-8-sig") if os.path.isfile(given) else given
 
 
 def _costs(given: list[str], classes: list[Any]) -> dict[Any, Any]:

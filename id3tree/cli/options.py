@@ -60,6 +60,9 @@ class LearnerOptions:
     criterion: Annotated[
         Criterion | None, Option(help="What ID3 ranks columns by. By default, gain.")
     ] = None
+    start: Annotated[
+        str | None, option("COLUMN|FILE", "Begin with this column, or with the outline in a file.")
+    ] = None
     min_leaf: Annotated[int | None, option("N", "At least this many rows in a leaf.", min=1)] = None
     positive: Annotated[str | None, option("CLASS", "The class of interest, whose rate leads.")] = (
         None

@@ -43,6 +43,8 @@ class Table:
     codes: IntGrid
     labels: Ints
     weights: Floats
+    # Whether it is only some of the rows that the user gave.
+    is_sample: bool = False
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -71,7 +73,7 @@ class Table:
             next(categories) if feature.is_category else column[rows]
             for feature, column in zip(self.schema.features, self.columns, strict=True)
         ]
-        return Table(self.schema, columns, codes, self.labels[rows], weights)
+        return Table(self.schema, columns, codes, self.labels[rows], weights, is_sample=True)
 
 
 def make_table(

@@ -72,6 +72,8 @@ OUTCOMES = (
     "sized",
     "held_out",
     "leaf_limit",  # no tree within the budget can be this deep
+    "given",  # the user chose its split
+    "given_leaf",
 )
 (
     CHOSEN,
@@ -89,6 +91,8 @@ OUTCOMES = (
     SIZED,
     HELD_OUT,
     LEAF_LIMIT,
+    GIVEN,
+    GIVEN_LEAF,
 ) = range(len(OUTCOMES))
 
 BLANK_SPLIT = np.array((LEAF, 0, 0, STOP, STOP, 0, 0, np.nan), SPLIT)

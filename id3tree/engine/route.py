@@ -49,11 +49,10 @@ class Paths(NamedTuple):
 
 def branch_fractions(splits: Splits, sizes: Floats) -> Floats:
     """The part of a shared row that each node takes: its part of its parent's training rows."""
-    children, fractions = (
-        joined_ranges(splits["first_child"], splits["n_children"]),
-        np.ones(len(sizes)),
-    )
-    fractions[children] = sizes[children] / np.repeat(sizes, splits["n_children"])
+    children = joined_ranges(splits["first_child"], splits["n_children"])
+    above, fractions = np.repeat(sizes, splits["n_children"]), np.ones(len(sizes))
+    # In a fold, a split that the user gave may have no rows.
+    fractions[children] = sizes[children] / np.where(above > 0, above, 1)
     return fractions
 
 

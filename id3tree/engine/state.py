@@ -49,7 +49,7 @@ SPAN = record_type(
     row_below=np.int32,  # the rows whose values lie on either side of the threshold
     row_above=np.int32,
     alternative=np.int32,  # a copy of this node that tries the next best column, or 0
-    is_given=np.bool_,  # whether its split came with the tree that growth started from
+    is_given=np.bool_,  # whether it is settled by the tree that growth started from
     weight=np.float64,
 )
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3tree.engine.records import Splits
-from id3tree.utils.arrays import Floats, Ints, Longs
+from id3tree.utils.arrays import Floats, Ints, LongGrid, Longs
 from id3tree.utils.jit import kernel
 
 
@@ -22,7 +21,8 @@ class Best(NamedTuple):
 
 @kernel
 def best_subtrees(
-    splits: Splits,
+    pairs: LongGrid,
+    bottom_up: Longs,
     alternatives: Ints,
     losses: Floats,
     held_out: Floats,
@@ -31,14 +31,14 @@ def best_subtrees(
 ) -> Best:
     """Given what each node loses as a leaf, combine the children's best subtrees, bottom up.
 
+    `pairs` holds each node's two children, or zeros.
     The losses in `held_out` take no part in the choice. They are added up along the way.
     """
     n_nodes = len(losses)
     sizes, starts = np.ones(n_nodes, np.int64), np.zeros(n_nodes + 1, np.int64)
-    for node in range(n_nodes - 1, -1, -1):
-        if splits[node]["n_children"] > 0:
-            left = splits[node]["first_child"]
-            sizes[node] = min(sizes[left] + sizes[left + 1], max_leaves)
+    for node in bottom_up:
+        if pairs[node, 0] > 0:
+            sizes[node] = min(sizes[pairs[node, 0]] + sizes[pairs[node, 1]], max_leaves)
         if alternatives[node] > 0:
             sizes[node] = max(sizes[node], sizes[alternatives[node]])
     for node in range(n_nodes):
@@ -47,21 +47,21 @@ def best_subtrees(
     best = Best(
         starts,
         np.empty(total),
-        np.empty(total),
+        np.zeros(total),
         np.empty(total, np.int32),
         np.empty(total, np.int32),
     )
 
-    for node in range(n_nodes - 1, -1, -1):
+    for node in bottom_up:
         here, other = starts[node], alternatives[node]
         for entry in range(here, starts[node + 1]):
             best.losses[entry], best.tests[entry], best.left_leaves[entry] = math.inf, node, 0
         best.losses[here], best.held_out[here] = losses[node], held_out[node]
-        if splits[node]["n_children"] > 0:
-            child = splits[node]["first_child"]
-            for i in range(sizes[child]):
-                for j in range(min(sizes[child + 1], sizes[node] - i - 1)):
-                    left, right, entry = starts[child] + i, starts[child + 1] + j, here + i + j + 1
+        first, second = pairs[node, 0], pairs[node, 1]
+        if first > 0:
+            for i in range(sizes[first]):
+                for j in range(min(sizes[second], sizes[node] - i - 1)):
+                    left, right, entry = starts[first] + i, starts[second] + j, here + i + j + 1
                     if best.losses[left] + best.losses[right] < best.losses[entry] - tie:
                         best.losses[entry] = best.losses[left] + best.losses[right]
                         best.left_leaves[entry] = i + 1

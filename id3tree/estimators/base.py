@@ -14,6 +14,7 @@ from id3tree.data.rows import find_columns
 from id3tree.data.schema import Schema
 from id3tree.data.targets import as_column, as_weights, known_labels
 from id3tree.estimators.judging import TreeJudging
+from id3tree.estimators.steering import TreeSteering
 from id3tree.estimators.views import TreeViews
 from id3tree.learners import Learner, reduced_error
 from id3tree.tree.prediction import Prediction
@@ -43,7 +44,7 @@ class TableEstimator(BaseEstimator):
         return tags
 
 
-class TreeClassifier(TreeViews, TreeJudging, ClassifierMixin, TableEstimator):
+class TreeClassifier(TreeViews, TreeJudging, TreeSteering, ClassifierMixin, TableEstimator):
     """What the three classifiers share."""
 
     _learner: ClassVar[type[Learner]]

@@ -27,6 +27,8 @@ class ID3Classifier(TreeClassifier):
         The same, as a part of the whole table's weight. This one does count class weights.
     min_gain : float
         The least gain, in bits, that a split must have.
+    start : str, optional
+        A column's name or an outline. The tree begins so, and the learner does the rest.
     positive : a class, optional
         The class of interest, whose rate the views lead with.
     costs : dict or DataFrame, optional
@@ -58,6 +60,7 @@ class ID3Classifier(TreeClassifier):
     min_samples_leaf: float | None = None
     min_weight_fraction_leaf: float = 0.0
     min_gain: float = 0.0
+    start: str | None = None
     positive: Any = None
     costs: Any = None
     class_weight: Any = None
@@ -77,7 +80,7 @@ class C45Classifier(TreeClassifier):
     min_cases : number
         A test needs two branches with this many rows.
     pruning : bool
-    max_depth, positive, costs, class_weight, categorical_features, identifiers, n_jobs
+    max_depth, start, positive, costs, class_weight, categorical_features, identifiers, n_jobs
         As for `ID3Classifier`.
 
     Examples
@@ -93,6 +96,7 @@ class C45Classifier(TreeClassifier):
     min_cases: float = 2
     pruning: bool = True
     max_depth: int | None = None
+    start: str | None = None
     positive: Any = None
     costs: Any = None
     class_weight: Any = None
@@ -118,7 +122,9 @@ class CompactTreeClassifier(TreeClassifier):
     monotonic_cst : dict by column, or one sign for each column, optional
         For two classes. With 1, the probability of `positive`, or else of the second class, never
         falls as the column rises, whatever the rest of the row. With -1 it never rises.
-    missing, max_depth, positive, costs, class_weight, categorical_features, identifiers, n_jobs
+    missing, max_depth, start, positive, costs, class_weight, categorical_features, identifiers
+        As for `ID3Classifier`.
+    n_jobs
         As for `ID3Classifier`.
 
     Examples
@@ -136,6 +142,7 @@ class CompactTreeClassifier(TreeClassifier):
     monotonic_cst: Any = None
     missing: str = "branch"
     max_depth: int | None = None
+    start: str | None = None
     positive: Any = None
     costs: Any = None
     class_weight: Any = None

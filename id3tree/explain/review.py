@@ -1,7 +1,6 @@
 """Goes back over a fitted tree with its training rows, for the views that show the working."""
 
 from dataclasses import replace
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -50,12 +49,7 @@ class Review(TrainingRows):
         return review
 
     def visit(self, node: Any) -> Visit:
-        is_id = isinstance(node, Integral) and not isinstance(node, bool)
-        if not (is_id and 0 <= node < len(self.tree)):
-            raise ValueError(
-                f"There is no node {node!r}. The ids run from 0 to {len(self.tree) - 1}."
-            )
-        return super().visit(int(node))
+        return super().visit(self.tree.checked_id(node))
 
     def candidates(self, visit: Visit) -> Candidates:
         return Candidates(self.builder, visit.rows, visit.weights)
@@ -84,13 +78,15 @@ def _table_like(schema: Schema, X: Any, y: Any, sample_weight: Any, whole_scales
     places = dict(zip(used, find_columns(frame, schema, used), strict=True))
     rows = read_rows(frame, schema, sorted(set(used) - set(afresh)))
     codes = np.zeros((sum(feature.is_category for feature in schema.features), len(kept)), np.int32)
+    _, notations = frame.reading or (None, {})
     categories, features, columns = iter(codes), list(schema.features), []
     for place, feature in enumerate(schema.features):
         column = next(categories) if feature.is_category else np.zeros(len(kept))
         if place in places and feature.is_category and not feature.values:
             given = frame.column(places[place])[kept]
+            notation = notations.get(feature.name, feature.notation)
             features[place] = encode_category(
-                feature.name, given, column, weights[kept], whole_scales, None
+                feature.name, given, column, weights[kept], whole_scales, notation
             )
         elif place in places:
             cells = cell(rows, kept, place)

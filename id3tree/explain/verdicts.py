@@ -20,6 +20,7 @@ _PLAIN_REASONS = {
         "This is a leaf, because it has too few rows for two branches of the minimum size."
     ),
     records.NO_TEST: "This is a leaf, because no column can split its rows.",
+    records.GIVEN_LEAF: "This is a leaf, because the user made it one.",
     records.LEAF_LIMIT: "This is a leaf, because the tree may have no more leaves.",
 }
 
@@ -125,6 +126,8 @@ def outcome(work: Working, node: int) -> Iterator[str]:
     else:
         if tree.notes["outcome"][node] == records.RAISED:
             yield from _why_raised(work, node)
+        elif tree.notes["outcome"][node] == records.GIVEN:
+            yield from _beside_the_learners(work, node)
         yield f"Its branches lead to nodes {series([*map(str, tree.children(node))], most=8)}."
     if node == 0 and tree.origin.sizing:
         yield from _sizing(work, tree.origin.sizing)
@@ -207,6 +210,23 @@ def _why_sized(work: Working, node: int) -> Iterator[str]:
         yield "The leaves that the tree may have save more elsewhere."
 
 
+def _beside_the_learners(work: Working, node: int) -> Iterator[str]:
+    note, chosen = work.tree.notes[node], work.tree.splits["feature"][node]
+    gain = work.figure(note["gain"])
+    yield f"The user chose this split on {work.name(chosen)}, which gains {gain}."
+    if note["rival"] < 0:
+        yield "The learner would make no split here."
+        return
+    loss, best = note["rival_gain"] - note["gain"], work.figure(note["rival_gain"])
+    if note["rival"] == chosen and abs(loss) <= records.TIE:
+        yield "The learner ranks it first too."
+        return
+    rival = "another split of it" if note["rival"] == chosen else work.name(note["rival"])
+    yield f"The learner ranks {rival} first, with a gain of {best}."
+    if loss > records.TIE:
+        yield f"So the choice gives up {work.figure(loss)} at this node."
+
+
 def _why_raised(work: Working, node: int) -> Iterator[str]:
     note = work.tree.notes[node]
     if note["removed"] >= 0:
@@ -233,7 +253,8 @@ def _sizing(work: Working, sizing: Sizing) -> Iterator[str]:
         _PER_ROW[sizing.objective].format(loss)
         for loss in (sizing.held_out, sizing.held_out_bare, sizing.held_out_least)
     )
-    if work.tree.sizes[0] > work.tree.decision.unit:
+    # A steered tree may have kept the alpha of the tree that it came from.
+    if work.tree.sizes[0] > work.tree.decision.unit and not work.tree.is_fixed[0]:
         yield (
             "Alpha was chosen to balance fit against size. In cross-validation it gave "
             f"{chosen}; a bare leaf gave {bare}, and no alpha gave under {least}."

@@ -102,11 +102,16 @@ class Working:
             rounded = self.shown(net_gain(split)) / (self.shown(split["split_info"]) or np.inf)
             self.step("gain ratio", ratio, rounded, split["score"])
 
-    def raised_test(self, review: Review, visit: Visit) -> None:
-        """The test that pruning moved here, on the rows that it has now."""
+    def standing_test(self, review: Review, visit: Visit) -> None:
+        """The test that the node has, on the rows that it has now."""
         tree, node = self.tree, visit.node
         self.page.heading(f"The test in the tree: {literal(tree.feature(node).name)}")
-        self._gain(tree, node, review.split(visit).known, tree.notes["gain"][node])
+        self._gain(
+            tree,
+            node,
+            review.split(visit).known,
+            tree.notes["score" if self.gini else "gain"][node],
+        )
 
     def _thresholds(self, found: Candidates, feature: int, stump: Tree) -> None:
         about = stump.feature(0)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from id3tree.engine.constraints import AVERAGE_SLACK, net_gain
-from id3tree.engine.records import CHOSEN, OTHER, PURE, RAISED, TOO_DEEP, TOO_FEW
+from id3tree.engine.records import CHOSEN, GIVEN, OTHER, PURE, RAISED, TOO_DEEP, TOO_FEW
 from id3tree.explain import verdicts
 from id3tree.explain.review import Review
 from id3tree.explain.working import Working
@@ -53,12 +53,13 @@ def node_sheet(
         found = found or review.candidates(visit)
         ranking = found.ranking()
         chosen = [] if tree.is_leaf[node] else [int(tree.splits["feature"][node])]
-        is_raised = tree.notes["outcome"][node] == RAISED
-        for feature in sorted({*ranking[:leaders], *([] if is_raised else chosen)} - {*private}):
+        # A test that pruning moved here, or that the user gave, may be none of the candidates.
+        is_own = tree.notes["outcome"][node] not in (RAISED, GIVEN)
+        for feature in sorted({*ranking[:leaders], *chosen * is_own} - {*private}):
             work.candidate(review, visit, found, feature)
         _rank(work, found, ranking, node)
-        if is_raised:
-            work.raised_test(review, visit)
+        if not is_own:
+            work.standing_test(review, visit)
         page.heading("Decision")
         if tree.notes["outcome"][node] == CHOSEN:
             page.say(*verdicts.why_chosen(work, found, ranking, node))

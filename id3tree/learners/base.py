@@ -14,10 +14,13 @@ from id3tree.engine.state import Constraints, Criterion, Splitter
 from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.cost_complexity import pruned_at
 from id3tree.learners.grow import GrowingTree, grow
+from id3tree.learners.planting import Planter
 from id3tree.learners.thresholds import midpoint
+from id3tree.text.read_outline import read_outline
 from id3tree.tree.decision import DecisionRule
 from id3tree.tree.origin import Origin
 from id3tree.tree.structure import NewValues, Tree
+from id3tree.tree.visits import at_root
 from id3tree.utils import limits
 from id3tree.utils.arrays import Array, Floats
 from id3tree.utils.checks import check_choice, check_whole
@@ -36,6 +39,7 @@ class Learner:
     missing: str = "branch"
     max_depth: int | None = None
     # These are checked against the table.
+    start: str | None = None
     positive: Any = None
     costs: Any = None
     class_weight: Any = None
@@ -45,6 +49,8 @@ class Learner:
     def __post_init__(self) -> None:
         check_choice("missing", self.missing, "branch", "fractional")
         check_whole("max_depth", self.max_depth, least=0)
+        if not isinstance(self.start, str | None):
+            raise ValueError(f"`start` must be an outline or a column's name; got {self.start!r}.")
 
     @classmethod
     def option_names(cls) -> list[str]:
@@ -60,8 +66,18 @@ class Learner:
         builder = TreeBuilder(self, table, n_jobs)
         return self.prune(builder, self.grow(builder)).without_untested_values()
 
+    def plant(self, builder: TreeBuilder) -> Tree | None:
+        if self.start is None:
+            return None
+        outline = read_outline(self.start, builder.table.schema)
+        return Planter(builder).plant(outline, at_root(builder.table))
+
     def grow(self, builder: TreeBuilder) -> Tree:
-        return builder.finish(grow(GrowingTree(builder, builder.presort())))
+        return builder.finish(grow(GrowingTree.of(builder)))
+
+    def regrow(self, builder: TreeBuilder, like: Tree) -> Tree:
+        """Finish the builder's start, which is the fitted tree `like` with one node changed."""
+        return self.prune(builder, self.grow(builder))
 
     def prune(self, builder: TreeBuilder, tree: Tree) -> Tree:
         return tree

@@ -1,6 +1,7 @@
 """One learner's work on one table: from the table to the engine's arrays, and back to a tree."""
 
 import math
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -38,6 +39,11 @@ class TreeBuilder:
         limits.check(most_values * self.n_classes, limits.MAX_COUNTS, what, advice)
         per_row = len(self.usable) + (NUMBER_EFFORT - 1) * len(self.numbers)
         self.engine = Engine(learner.rows_of_work(table) * per_row, n_jobs)
+
+    @cached_property
+    def start(self) -> Tree | None:
+        """The partly grown tree that growth starts from, if the user gave one."""
+        return self.learner.plant(self)
 
     def presort(self, rows: Ints | None = None, weights: Floats | None = None) -> Samples:
         """Sort each column of numbers, for the whole table or for some of its rows."""
@@ -85,8 +91,8 @@ class TreeBuilder:
                 found.append(place(low, high, 7 if column.dtype.char == "f" else 15))
         return self.learner.move_thresholds(table, features, np.array(found))
 
-    def as_tree(self, nodes: Nodes) -> Tree:
-        splits, routes, notes, _, counts = nodes
+    def as_tree(self, nodes: tuple[Array, ...]) -> Tree:
+        splits, routes, notes, *_, counts = nodes
         new_values = self.learner.new_values
         return Tree(
             self.table.schema, splits, routes, notes, counts, self.decision, new_values, self.origin

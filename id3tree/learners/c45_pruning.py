@@ -57,6 +57,9 @@ class ErrorBasedPruner:
         children = range(first, first + int(split["n_children"]))
         as_subtree = sum(self.finished[child][0] for child in children)
         n_leaves = sum(self.finished[child][1] for child in children)
+        if note["outcome"] == records.GIVEN:
+            self.finished[node] = as_subtree, n_leaves
+            return False
         sizes = self.counts[first : children.stop].sum(axis=1).tolist()
         least = max(sizes) - tie * self.tree.decision.unit
         heaviest = max(child for child, size in zip(children, sizes, strict=True) if size >= least)

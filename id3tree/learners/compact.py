@@ -104,23 +104,36 @@ class Compact(Learner):
             trees.append(
                 sized(subtrees, [fold[turn] for fold in folds], bool(self.max_leaf_nodes), is_rare)
             )
-            if len(trees[-1]) > 1:
+            if len(trees[-1]) > 1 and (
+                goal.objective == "log_loss" or not trees[-1].has_one_answer
+            ):
                 return trees[-1]
         return trees[0]
 
+    def regrow(self, builder: TreeBuilder, like: Tree) -> Tree:
+        """The tree keeps its alpha, so that old leaves and new are held to one standard."""
+        assert like.origin.sizing is not None
+        return self._sizer(builder, like)(like.origin.sizing.alpha)
+
     def pruner(self, table: Table, like: Tree) -> Callable[[float], Tree]:
-        builder, sizing = TreeBuilder(self, table), like.origin.sizing
+        builder = TreeBuilder(self, table)
+        at_alpha = self._without_budget()._sizer(builder, like)
+        n_rows = builder.decision.weighted(table.totals).sum() / table.unit
+        return lambda alpha: at_alpha(alpha * n_rows)
+
+    def _sizer(self, builder: TreeBuilder, like: Tree) -> Callable[[float], Tree]:
+        """Search once, for the objective of `like`. Returns a way to get the tree for any alpha."""
+        table, sizing = builder.table, like.origin.sizing
         assert sizing is not None
         rows = DistinctRows(table, builder.engine).all
         goal = Goal(sizing.objective, replace(like.decision, unit=table.unit))
-        subtrees = self._without_budget().search(builder, rows, goal.objective).subtrees(goal)
+        subtrees = self.search(builder, rows, goal.objective).subtrees(goal)
 
         @cache
         def of_size(n_leaves: int) -> Tree:
             return without_idle_splits(subtrees.tree(n_leaves), sizing)
 
-        curve = subtrees.curve
-        return lambda alpha: of_size(int(curve.best_sizes(np.array([alpha * curve.n_rows]))[0]))
+        return lambda alpha: of_size(int(subtrees.curve.best_sizes(np.array([alpha]))[0]))
 
     @property
     def most_leaves(self) -> int:

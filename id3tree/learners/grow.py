@@ -2,16 +2,17 @@
 
 import numpy as np
 
+from id3tree.data.folds import Weighted
 from id3tree.engine.choose import choose_splits, spend_budget
 from id3tree.engine.find_splits import find_splits, find_splittable
 from id3tree.engine.keep_sorted import partition_entries
 from id3tree.engine.make_children import Moves, find_childless, make_children
 from id3tree.engine.presort import POSITION_MASK
-from id3tree.engine.records import BLANK_NOTE, BLANK_SPLIT, OTHER, OVER_BUDGET, ROUTE
+from id3tree.engine.records import BLANK_NOTE, BLANK_SPLIT, GIVEN_LEAF, OTHER, OVER_BUDGET, ROUTE
 from id3tree.engine.state import CANDIDATE, SPAN, CandidateGrid, Nodes, Samples, Splitter
 from id3tree.learners.builder import TreeBuilder
 from id3tree.tree.structure import Tree
-from id3tree.tree.visits import TrainingRows
+from id3tree.tree.visits import TrainingRows, Visit
 from id3tree.utils import limits
 from id3tree.utils.arrays import Array, Floats, Longs
 
@@ -48,10 +49,26 @@ class GrowingTree:
         self.moves = Moves(np.empty(0, np.int32), np.empty(0, np.int32))
 
     @classmethod
-    def starting_from(cls, builder: TreeBuilder, start: Tree) -> "GrowingTree":
-        """A partly grown tree. Its splits stay, and its leaves take the table's rows."""
+    def of(
+        cls, builder: TreeBuilder, rows: Weighted | None = None, splitter: Splitter | None = None
+    ) -> "GrowingTree":
+        """A bare root or the user's start, with the whole table or some of its rows."""
+        if builder.start is None:
+            return cls(builder, builder.presort(*rows or ()), splitter)
+        return cls.starting_from(builder, builder.start, rows, splitter)
+
+    @classmethod
+    def starting_from(
+        cls,
+        builder: TreeBuilder,
+        start: Tree,
+        some: Weighted | None = None,
+        splitter: Splitter | None = None,
+    ) -> "GrowingTree":
+        """A partly grown tree. Its splits stay, and its leaves take the rows."""
         training = TrainingRows(start, builder.table, builder.engine)
-        leaves = [visit for visit in training.visits() if start.is_leaf[visit.node]]
+        visits = training.visits(some and Visit(0, *some))
+        leaves = [visit for visit in visits if start.is_leaf[visit.node]]
         ids, rows, weights = zip(*leaves, strict=True)
         samples = builder.presort(np.concatenate(rows), np.concatenate(weights))
         lengths = np.array([len(each) for each in rows])
@@ -59,18 +76,17 @@ class GrowingTree:
         for entries in samples.entries:
             entries[:] = entries[np.argsort(leaf_of[entries & POSITION_MASK], kind="stable")]
 
-        self, n = cls(builder, samples), len(start)
+        self, n = cls(builder, samples, splitter), len(start)
         self._make_room(n, len(start.routes))
         self.n_nodes, self.n_routes = n, len(start.routes)
         splits, routes, notes, spans, counts = self.nodes
         splits[:n], routes[: self.n_routes] = start.splits, start.routes
-        is_kept = ~start.is_leaf | (start.notes["outcome"] == OTHER)
+        is_given = ~start.is_leaf | (start.notes["outcome"] == GIVEN_LEAF)
+        is_kept = is_given | (start.notes["outcome"] == OTHER)
         notes[:n][is_kept] = start.notes[is_kept]
-        spans["depth"][:n], spans["is_given"][:n] = start.depths, ~start.is_leaf
-        spans["start"][list(ids)], spans["stop"][list(ids)] = (
-            lengths.cumsum() - lengths,
-            lengths.cumsum(),
-        )
+        spans["depth"][:n], spans["is_given"][:n] = start.depths, is_given
+        spans["start"][list(ids)] = lengths.cumsum() - lengths
+        spans["stop"][list(ids)] = lengths.cumsum()
         counts[0] = 0
         np.add.at(counts, (np.take(ids, leaf_of), samples.labels), samples.weights)
         for node in range(n - 1, 0, -1):

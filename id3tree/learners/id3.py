@@ -62,7 +62,7 @@ class ID3(Learner):
         return super().splitter(table, weights)._replace(pool_small=has_minimum)
 
     def grow(self, builder: TreeBuilder) -> Tree:
-        return builder.finish(grow(GrowingTree(builder, builder.presort()), self.max_leaf_nodes))
+        return builder.finish(grow(GrowingTree.of(builder), self.max_leaf_nodes))
 
     def prune(self, builder: TreeBuilder, tree: Tree) -> Tree:
         """A split that gains nothing may lead to one that does, as in XOR. Drop the rest."""

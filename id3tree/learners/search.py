@@ -7,7 +7,15 @@ import numpy as np
 
 from id3tree.data.folds import Weighted
 from id3tree.data.rows import rows_of
-from id3tree.engine.records import BLANK_SPLIT, LEAF_LIMIT, SIZED, TIE, TOO_DEEP, joined_ranges
+from id3tree.engine.records import (
+    BLANK_SPLIT,
+    LEAF_LIMIT,
+    SIZED,
+    TIE,
+    TOO_DEEP,
+    Splits,
+    joined_ranges,
+)
 from id3tree.engine.route import Paths, branch_fractions, count_visits
 from id3tree.engine.subtrees import best_subtrees
 from id3tree.learners.builder import TreeBuilder
@@ -15,7 +23,7 @@ from id3tree.learners.grow import GrowingTree, grow
 from id3tree.learners.pessimism import pessimistic_losses
 from id3tree.tree.decision import DecisionRule
 from id3tree.tree.structure import Tree
-from id3tree.utils.arrays import FloatGrid, Floats, Longs, Record
+from id3tree.utils.arrays import FloatGrid, Floats, LongGrid, Longs, Record
 
 # A leaf's errors are estimated as C4.5 does by default.
 CONFIDENCE = 0.25
@@ -57,13 +65,14 @@ class SearchTree:
         held_out: Weighted | None = None,
         breadth: tuple[int, ...] = (),
     ) -> None:
-        self.builder, self.most_leaves = builder, most_leaves
+        n_given = 0 if builder.start is None else int(builder.start.is_leaf.sum())
+        self.builder, self.most_leaves = builder, max(most_leaves, n_given)
         constraints = builder.splitter.constraints
         splitter = builder.splitter._replace(
             constraints=constraints._replace(max_depth=min(constraints.max_depth, most_leaves - 1)),
             breadth=np.array(breadth, np.int32),
         )
-        self.nodes = grow(GrowingTree(builder, builder.presort(*training), splitter))
+        self.nodes = grow(GrowingTree.of(builder, training, splitter))
         self.alternatives = np.ascontiguousarray(self.nodes.spans["alternative"])
         self._held_out = self._visits(held_out)
         roots = np.array([self.nodes.counts[0], self._held_out[0]])
@@ -99,11 +108,8 @@ class SearchTree:
         return parents
 
     def _visits(self, held_out: Weighted | None) -> FloatGrid:
-        splits, table, counts = (
-            self.nodes.splits,
-            self.builder.table,
-            np.zeros_like(self.nodes.counts),
-        )
+        splits, table = self.nodes.splits, self.builder.table
+        counts = np.zeros_like(self.nodes.counts)
         if held_out is None:
             return counts
         fractions = branch_fractions(splits, self.nodes.counts.sum(axis=1))
@@ -116,6 +122,25 @@ class SearchTree:
         return counts
 
 
+def _two_way(splits: Splits) -> tuple[LongGrid, Longs]:
+    """Each node's pair of children, and an order in which children come before their parents.
+
+    A given split may have more branches. It becomes a chain of joints, which follow the nodes.
+    """
+    first, n_children = splits["first_child"].astype(np.int64), splits["n_children"]
+    pairs = np.column_stack([first, first + 1]) * (n_children > 0)[:, None]
+    joints, owners = [], []
+    for node in np.flatnonzero(n_children > 2):
+        later = first[node] + n_children[node] - 1
+        for child in range(later - 1, first[node], -1):
+            joints.append((child, later))
+            owners.append(node + 0.5)
+            later = len(splits) + len(joints) - 1
+        pairs[node, 1] = later
+    bottom_up = np.argsort(-np.append(np.arange(len(splits)), owners), kind="stable")
+    return np.vstack([pairs, np.array(joints, np.int64).reshape(-1, 2)]), bottom_up
+
+
 class Subtrees:
     """The best subtree of each size, under one objective."""
 
@@ -124,12 +149,17 @@ class Subtrees:
     ) -> None:
         self._source, (self.objective, self.decision) = source, goal
         self.root_counts = source.nodes.counts[:1]
+        nodes, (self._pairs, bottom_up) = source.nodes, _two_way(source.nodes.splits)
+        joints = (0, len(bottom_up) - len(leaf_losses))
+        # Neither a joint nor a given split may become a leaf.
+        must_split = nodes.spans["is_given"] & (nodes.splits["n_children"] > 0)
         self._best = source.builder.engine.run(
             best_subtrees,
-            source.nodes.splits,
-            source.alternatives,
-            leaf_losses,
-            leaf_held_out,
+            self._pairs,
+            bottom_up,
+            np.pad(source.alternatives, joints),
+            np.pad(np.where(must_split, np.inf, leaf_losses), joints, constant_values=np.inf),
+            np.pad(leaf_held_out, joints),
             source.most_leaves,
             TIE * source.n_rows,
         )
@@ -155,8 +185,7 @@ class Subtrees:
                 new.splits[node], new.notes[node] = old.splits[test], old.notes[test]
                 new.notes[node]["loss_before"] = self._greedy_loss(node, size)
                 new.notes[node]["loss_after"] = best.losses[entry]
-            child = old.splits[test]["first_child"]
-            stack += [(child, left), (child + 1, size - left)]
+            stack += zip(self._pairs[test], (left, size - left), strict=True)
         return replace(self._source.builder.finish(new), decision=self.decision)
 
     def _losses(self, node: int) -> Floats:

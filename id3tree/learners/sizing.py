@@ -42,9 +42,8 @@ def pruning_path(subtrees: Subtrees, folds: list[Curve]) -> Path:
     whole = subtrees.curve
     least = 1.0 if subtrees.objective == "log_loss" else subtrees.decision.least_cost
     # Four steps to a halving, down to a 32nd of an error.
-    alphas = least * 2 ** (
-        np.arange(np.ceil(4 * np.log2(max(whole.losses[0] / least, 1))), -21, -1) / 4
-    )
+    smallest = whole.losses[np.isfinite(whole.losses)][0]
+    alphas = least * 2 ** (np.arange(np.ceil(4 * np.log2(max(smallest / least, 1))), -21, -1) / 4)
     n_leaves = whole.best_sizes(alphas)
     training, held_out = whole.losses[n_leaves - 1] / whole.n_rows, np.zeros(len(alphas))
     for fold in folds:

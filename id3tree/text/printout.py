@@ -1,8 +1,18 @@
 """A tree as text."""
 
+from id3tree.engine.records import GIVEN
 from id3tree.text.branches import Labels
 from id3tree.text.footnotes import footnotes
-from id3tree.text.words import bits, class_counts, class_name, counted, literal, rate, score_name
+from id3tree.text.words import (
+    bits,
+    class_counts,
+    class_name,
+    counted,
+    given_remark,
+    literal,
+    rate,
+    score_name,
+)
 from id3tree.tree.structure import Tree
 from id3tree.utils.checks import check_whole
 
@@ -46,5 +56,7 @@ def _summary(tree: Tree, node: int, is_cut: bool) -> str:
     score = f"gain {bits(note['gain'])}"
     if not tree.origin.criterion.by_gain:
         score += f", {score_name(tree.origin.criterion)} {bits(note['score'])}"
+    if note["outcome"] == GIVEN:
+        score += f", {given_remark(tree, node)}"
     more = f" … {counted(tree.leaves_below[node], 'leaf', 'leaves')} not shown" if is_cut else ""
     return f"{lead}  ({counts})  [{node}]  {literal(tree.feature(node).name)}? {score}{more}"

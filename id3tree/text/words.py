@@ -151,6 +151,16 @@ def tied_classes(tree: Tree, shares: Floats) -> str:
     return series(tied, most=6) if len(tied) > 1 else ""
 
 
+def given_remark(tree: Tree, node: int, most: int = 40) -> str:
+    """Marks a split as the user's, beside the one that the learner ranks first."""
+    note, chosen = tree.notes[node], tree.splits["feature"][node]
+    if note["rival"] < 0 or (note["rival"] == chosen and note["rival_gain"] <= note["gain"] + TIE):
+        return "set by hand"
+    name = shortened(literal(tree.schema.names[note["rival"]]), most)
+    rival = "its best split" if note["rival"] == chosen else name
+    return f"set by hand over {rival} {bits(note['rival_gain'])}"
+
+
 def score_name(criterion: Criterion) -> str:
     """What columns are ranked by."""
     if criterion.impurity == GINI:

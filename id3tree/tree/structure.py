@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from id3tree.data.schema import Feature, Schema
 from id3tree.engine.records import (
     BLANK_SPLIT,
     COLLAPSED,
+    GIVEN,
+    GIVEN_LEAF,
     HELD_OUT,
     OTHER,
     SHARED,
@@ -73,6 +76,13 @@ class Tree:
         """Whether this is the end of an "other" branch, which repeats its parent's answer."""
         return bool(self.notes["outcome"][node] == OTHER)
 
+    def checked_id(self, node: Any) -> int:
+        if isinstance(node, bool) or not (
+            isinstance(node, Integral) and 0 <= int(node) < len(self)
+        ):
+            raise ValueError(f"There is no node {node!r}. The ids run from 0 to {len(self) - 1}.")
+        return int(node)
+
     def path(self, node: int) -> list[int]:
         """The nodes from the root down to this one."""
         path = [node]
@@ -108,6 +118,12 @@ class Tree:
     @cached_property
     def is_leaf(self) -> Mask:
         return self.splits["n_children"] == 0
+
+    @cached_property
+    def is_fixed(self) -> Mask:
+        """The nodes that the user decided, and those above them. Pruning leaves these alone."""
+        is_given = np.isin(self.notes["outcome"], (GIVEN, GIVEN_LEAF))
+        return self.sum_below(is_given) > 0 if is_given.any() else is_given
 
     @cached_property
     def sizes(self) -> Floats:
@@ -199,7 +215,7 @@ class Tree:
 
     def cut(self, nodes: Mask, outcome: int, before: Floats, after: Floats) -> "Tree":
         """A copy in which `nodes` are leaves, noting the losses that decided it."""
-        nodes = nodes & ~self.is_leaf
+        nodes = nodes & ~self.is_leaf & ~self.is_fixed
         if not nodes.any():
             return self
         splits, notes = self.splits.copy(), self.notes.copy()

@@ -21,6 +21,10 @@ class Visit(NamedTuple):
     weights: Floats
 
 
+def at_root(table: Table) -> Visit:
+    return Visit(0, np.arange(len(table), dtype=np.int32), np.array(table.weights))
+
+
 class TrainingRows:
     """Sends a table down a tree, as growing it did."""
 
@@ -30,14 +34,14 @@ class TrainingRows:
         self._training = Training(tree.splits, tree.routes, rows, table.labels, n_classes, False)
 
     def visit(self, node: int) -> Visit:
-        visit = Visit(0, np.arange(len(self.table), dtype=np.int32), np.array(self.table.weights))
+        visit = at_root(self.table)
         for step in self.tree.path(node)[1:]:
             visit = self._children(visit)[self.tree.children(visit.node).index(step)]
         return visit
 
-    def visits(self) -> Iterator[Visit]:
-        """Every node, in reading order."""
-        stack = [self.visit(0)]
+    def visits(self, root: Visit | None = None) -> Iterator[Visit]:
+        """Every node, in reading order. `root` may hold only some of the rows."""
+        stack = [root or self.visit(0)]
         while stack:
             yield (visit := stack.pop())
             if not self.tree.is_leaf[visit.node]:

@@ -478,3 +478,11 @@ def test_a_risk_tree_is_exported_by_its_probability(run):
         "IF port = a THEN 10% Yes  (1,000 rows, 95%"
     )
     assert run("predict m.json t.csv --why").rows[1][-2:] == ["1", "port = a"]
+
+
+def test_start_takes_a_column_or_a_file(run, tmp_path):
+    assert run("fit tennis.csv --start temperature --json").json["leaves"] == 11
+    (tmp_path / "top.txt").write_text("windy = true: no\nwindy = false: yes\n", "utf-8-sig")
+    assert run("fit tennis.csv --start top.txt --algorithm c45 --json").json["leaves"] == 2
+    assert "The user chose" in run("explain tennis.csv --start top.txt").out
+    assert "top.txt" in run("fit tennis.csv --start top.txt --save top.txt", fails=True).err

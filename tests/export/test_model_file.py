@@ -182,6 +182,14 @@ def test_version_1_is_saved_again_as_version_2_with_nothing_lost(name, path):
     assert new.draw().dot == old.draw().dot
 
 
+def test_version_2_with_costs_and_the_users_splits():
+    model, (X, y) = id3tree.load(MODELS / "compact-v2.json"), datasets.load_titanic()
+    assert (model.positive_, model.costs, model.root_.feature) == ("Yes", {"Yes": 3}, "Age")
+    assert (model.predict(X) == "Yes").sum() == 709
+    assert model.predict_proba(X)[:, 1].mean() == pytest.approx(0.3226716)
+    assert "The user chose" in str(model.explain(X, y))
+
+
 def test_a_new_field_in_memory_changes_no_file(path, monkeypatch):
     first = reloaded(id3tree.load(MODELS / "c45-v1.json"), path) and path.read_bytes()
     wider = np.zeros((), [*((name, NOTE[name]) for name in NOTE.names), ("novel", float)])

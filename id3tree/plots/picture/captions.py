@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from id3tree.engine.records import RAISED, TIE
+from id3tree.engine.records import CHOSEN, GIVEN, RAISED, TIE
 from id3tree.plots.picture.names import short_column, with_short_values
 from id3tree.text.branches import branch_label
-from id3tree.text.words import bits, score_name
+from id3tree.text.words import bits, given_remark, score_name
 from id3tree.tree.conditions import Condition
 from id3tree.tree.structure import Tree
 
@@ -32,6 +32,8 @@ def score_lines(tree: Tree, node: int) -> list[str]:
     own, rivals = f"gain {bits(note['gain'])}", bits(note["rival_gain"])
     if note["outcome"] == RAISED:
         return [own, "raised by pruning"]
+    if note["outcome"] == GIVEN:
+        return [own, given_remark(tree, node, 20)]
     if not criterion.by_gain or _penalty_decided(tree, node):
         own += f", {score_name(criterion)} {bits(note['score'])}"
         rivals += f", {bits(note['rival_score'])}"
@@ -66,7 +68,8 @@ def score_key(tree: Tree, nodes: Iterable[int]) -> list[str]:
 def _penalty_decided(tree: Tree, node: int) -> bool:
     """Whether the chosen column beat its runner-up only because of their penalties."""
     note = tree.notes[node]
-    if not tree.origin.criterion.penalised or note["rival"] < 0 or note["rank"] > 0:
+    is_ranked_first = note["outcome"] == CHOSEN and note["rank"] == 0
+    if not (tree.origin.criterion.penalised and is_ranked_first) or note["rival"] < 0:
         return False
     lead, net_lead = note["gain"] - note["rival_gain"], note["score"] - note["rival_score"]
     return bool(lead <= TIE and net_lead - lead > TIE)

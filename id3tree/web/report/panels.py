@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3tree.engine.records import CHOSEN, OTHER, PURE
+from id3tree.engine.records import CHOSEN, GIVEN, OTHER, PURE
 from id3tree.engine.state import Criterion
 from id3tree.explain import verdicts
 from id3tree.explain.working import Working
@@ -63,7 +63,9 @@ class Panels:
     def _panel(self, visit: Visit) -> Panel:
         tree, node, split = self.tree, visit.node, self.tree.splits[visit.node]
         found = None if tree.is_leaf[node] else self.review.candidates(visit)
-        rivals = [] if found is None else self._rivals(found, split["feature"])
+        # The figures are those of each column's best split, which the user's need not be.
+        chosen = -1 if tree.notes["outcome"][node] == GIVEN else split["feature"]
+        rivals = [] if found is None else self._rivals(found, chosen)
         reason, sheet = self._reason(node, found), self._sheet(visit, found)
         panel = Panel(node, self._rules[node], reason, sheet, rivals)
         if found is None or self.nodes.is_few(node):

@@ -1,0 +1,185 @@
+"""Reads an outline: one line for each branch, indented under the branch that leads to it.
+
+Names and values may hold any characters, so they are found by looking up the table's own.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import pandas as pd
+
+from id3tree.data.frame import place_of
+from id3tree.data.schema import Feature, Schema
+from id3tree.text.words import literal
+from id3tree.tree.outline import Step
+
+ROOT = "all rows"
+_MARGIN = re.compile(r"[\s|│├└─╌•]*(?:[-*]+ )?")
+_WEKA_FRAME = re.compile(r"J48 (un)?pruned tree$|Id3$|-{3,}$|Number of Leaves|Size of the tree")
+# What `to_text` prints after a branch. Only a node with a test has more after its id.
+_PRINTED = re.compile(r"  \(.*\)  \[\d+\](  .+)?$")
+_OPERATOR = re.compile(r"\s*(<=|>=|==|!=|[≤≥≠<>=])\s*|\s+is (not missing|known|missing)|\s*\??$")
+_SEPARATOR = re.compile(r"\s*,\s*(?:or\s+)?|\s+or\s+")
+_ANSWER = re.compile(r"\s*(?: \(\+ \S+ of missing\))?\s*(?:(:(?!\d\d)|→|->).*)?$")
+_VALUE_END = re.compile(f"{_SEPARATOR.pattern}|{_ANSWER.pattern}")
+_THE_REST = re.compile(r"other|[\d,]+ more|one of [\d,]+ rare values?", re.IGNORECASE)
+
+
+def read_outline(text: str, schema: Schema) -> Step:
+    """The root of the outline."""
+    lines = list(enumerate(text.expandtabs(4).split("\n"), 1))
+    lines = [(n, line.rstrip()) for n, line in lines if not _WEKA_FRAME.match(line.strip())]
+    while lines and not lines[0][1]:
+        del lines[0]
+    root, first = Step(), lines[0][1].strip() if lines else ""
+    is_printout = bool(re.match(rf"{ROOT}($|:| →|  \()", first))
+    if is_printout or first.startswith(":"):
+        root.is_leaf = _is_leaf(first, first.removeprefix(ROOT))
+        # A printed tree's footnotes follow an empty line.
+        lines = lines[1 : next((i for i, (_, line) in enumerate(lines) if not line), None)]
+
+    reader, path = _Reader(schema, is_printout), [(-1, root)]
+    for number, line in filter(lambda each: each[1], lines):
+        indent = len(line) - len(_MARGIN.sub("", line, count=1))
+        closed = None
+        while path[-1][0] >= indent:
+            closed, _ = path.pop()
+        step = Step(line=number)
+        if closed not in (None, indent):
+            raise step.fault("its indent matches no line above it.")
+        if reader.read(line[indent:], step, path[-1][1]):
+            path.append((indent, step))
+    return root
+
+
+def as_threshold(given: Any, feature: Feature) -> float:
+    """A number, or a date in microseconds."""
+    try:
+        if feature.kind == "date":
+            threshold = float(pd.Timestamp(given).as_unit("us").to_datetime64().astype("int64"))
+        else:
+            threshold = float(str(given).replace("−", "-"))
+        if math.isfinite(threshold) and not pd.isna(given) and abs(threshold) != 2**63:
+            return threshold
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(f"{feature.name!r} holds {feature.kind}s, and {given!r} is not one.")
+
+
+def _is_leaf(line: str, tail: str) -> bool:
+    if printed := _PRINTED.search(line):
+        return not printed[1]
+    return bool((answer := _ANSWER.match(tail)) and answer[1])
+
+
+class _Spellings:
+    """Finds a name or a value at the start of a text: as written or in quotes, in any case."""
+
+    def __init__(self, items: Sequence[Any]) -> None:
+        forms = [
+            (f"{quote}{literal(item)}{quote}", place)
+            for quote in ('"', "'", "")
+            for place, item in enumerate(items)
+        ]
+        self._exact, self._loose = dict(forms), {form.casefold(): place for form, place in forms}
+        self._longest = max(map(len, self._exact), default=0)
+
+    def longest(self, text: str, ending: re.Pattern[str]) -> tuple[int | None, int]:
+        """Its place, or None if there is none, and where it ends."""
+        for end in range(min(len(text), self._longest), 0, -1):
+            place = self._exact.get(text[:end], self._loose.get(text[:end].casefold()))
+            if place is not None and ending.match(text, end):
+                return place, end
+        found = ending.search(text, 1)
+        return None, found.start() if found else len(text)
+
+
+class _Reader:
+    def __init__(self, schema: Schema, is_printout: bool) -> None:
+        self.schema, self.is_printout = schema, is_printout
+        self.names = _Spellings(schema.names)
+        self.values = cache(lambda place: _Spellings(schema.features[place].values))
+
+    def read(self, line: str, step: Step, parent: Step) -> bool:
+        """Add the line to its parent. Returns whether it is a branch, and not just a column."""
+        try:
+            return self._read(line, step, parent)
+        except ValueError as error:
+            raise step.fault(str(error)) from None
+
+    def _read(self, line: str, step: Step, parent: Step) -> bool:
+        text = _PRINTED.sub("", line)
+        place, end = self.names.longest(text, _OPERATOR)
+        if place is None:
+            place = place_of(text[:end].strip("\"'"), self.schema.names)
+        feature, operator = self.schema.features[place], _OPERATOR.match(text, end)
+        sign = operator and (operator[1] or operator[2])
+        if parent.is_leaf:
+            raise ValueError("it lies under a branch that has an answer.")
+        if parent.feature is not None and not (sign and parent.branches):
+            raise ValueError("a column's name alone must be the only line under its branch.")
+        if parent.feature not in (None, place):
+            other = self.schema.names[parent.feature or 0]
+            raise ValueError(f"it tests {feature.name!r}, and the line beside it tests {other!r}.")
+        parent.feature, parent.test_line = place, parent.test_line or step.line
+        if not (operator and sign):
+            return False
+
+        tail = text[operator.end() :]
+        if sign == "missing":
+            step.takes_missing = True
+        elif sign in ("not missing", "known"):
+            step.takes_the_rest = True
+        elif feature.is_category:
+            tail = self._values(place, sign, tail, step)
+        else:
+            tail = _bound(feature, sign, tail, step, parent)
+        step.is_leaf = _is_leaf(line, tail)
+        parent.branches.append(step)
+        return True
+
+    def _values(self, place: int, sign: str, text: str, step: Step) -> str:
+        """Returns what follows them."""
+        feature = self.schema.features[place]
+        if sign not in ("=", "==", "!=", "≠"):
+            raise ValueError(f"{feature.name!r} holds categories. Write = and one or more values.")
+        if not text:
+            raise ValueError("it has no value.")
+        while True:
+            code, end = self.values(place).longest(text, _VALUE_END)
+            word = text[:end]
+            if (rest := _THE_REST.match(text)) and rest.end() > end and code is None:
+                word, end = rest[0], rest.end()
+            # A printout quotes a value that looks like one of its own words. Others need not.
+            is_own_word = code is None or self.is_printout
+            if is_own_word and word == "missing":
+                step.takes_missing = True
+            elif sign in ("!=", "≠") or (is_own_word and _THE_REST.fullmatch(word)):
+                step.takes_the_rest = True
+            elif code is None:
+                step.absent.append(word.strip("\"'"))
+            else:
+                step.codes.append(code)
+            if not (separator := _SEPARATOR.match(text, end)):
+                return text[end:]
+            text = text[separator.end() :]
+
+
+def _bound(feature: Feature, sign: str, text: str, step: Step, parent: Step) -> str:
+    """Returns what follows it."""
+    found = re.search(rf"( or missing)?(?={_ANSWER.pattern})", text)
+    assert found is not None
+    step.takes_missing, threshold = bool(found[1]), as_threshold(text[: found.start()], feature)
+    if feature.binary and sign in ("=", "==") and threshold in (0, 1):
+        step.side, threshold = int(threshold), 0.5
+    elif sign in ("≤", "<=", ">"):
+        step.side = int(sign == ">")
+    else:
+        raise ValueError(f"{feature.name!r} holds {feature.kind}s, which take <= and >.")
+    if parent.threshold not in (None, threshold):
+        raise ValueError("it has another threshold than the line beside it. Nest a second cut.")
+    parent.threshold = threshold
+    return text[found.end() :]
