@@ -149,6 +149,26 @@ def predict(
 
 @app.command()
 @with_groups
+def edit(
+    learner: LearnerOptions,
+    columns: ColumnOptions,
+    layout: FileOptions,
+    data: Annotated[
+        str | None,
+        Argument(metavar="DATA", help="As for fit. Without it, drop a file on the page."),
+    ] = None,
+    test: Annotated[str | None, option("FILE", "Score the tree on these other rows.")] = None,
+    port: Annotated[int, option("N", "By default, any free port.", min=0, max=65535)] = 0,
+    no_browser: Annotated[bool, switch("--no-browser", "Only print the address.")] = False,
+) -> None:
+    """Choose the splits yourself, in a browser."""
+    from id3tree.cli.edit import run
+
+    run(data, learner, columns, layout, test, port, not no_browser)
+
+
+@app.command()
+@with_groups
 def evaluate(
     model: Model,
     data: Data,

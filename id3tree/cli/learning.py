@@ -1,5 +1,6 @@
 """From the command's arguments to a learner, and to its tree."""
 
+import io
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,7 +33,7 @@ class Learned(NamedTuple):
 
 
 def learn(
-    data: str, options: LearnerOptions, columns: ColumnOptions, layout: FileOptions
+    data: str | io.BytesIO, options: LearnerOptions, columns: ColumnOptions, layout: FileOptions
 ) -> Learned:
     """Auto is ID3, unless that lacks an option, or makes too large a tree."""
     training, is_auto = load_data(data, columns, layout), options.algorithm == Algorithm.auto

@@ -101,12 +101,12 @@ class TrainingData(NamedTuple):
     counts: pd.Series | None
 
 
-def load_data(data: str, columns: ColumnOptions, layout: FileOptions) -> TrainingData:
+def load_data(data: str | io.BytesIO, columns: ColumnOptions, layout: FileOptions) -> TrainingData:
     """Read the data, give each column its role, and say what was decided."""
     ignore: list[Any] = list(columns.ignore or [])
     count: Any = columns.count
     declared = None
-    if (frame := built_in(data)) is None:
+    if (frame := built_in(data) if isinstance(data, str) else None) is None:
         # As text, a column that is left out cannot fail to be read.
         reading = read_file(data, layout, categorical=[*(columns.categorical or []), *ignore])
         frame, grid = reading.table, reading.grid

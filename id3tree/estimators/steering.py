@@ -1,16 +1,17 @@
 """The methods that let a user choose splits. Each returns a new model."""
 
 import copy
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from id3tree.learners.steering import as_step, cut, steered
 from id3tree.tree.outline import Step
 from id3tree.tree.structure import Tree
 
+if TYPE_CHECKING:
+    from id3tree.web.workbench.widget import Workbench
+
 
 class TreeSteering:
-    start: str | None
-
     @property
     def _tree(self) -> Tree:
         raise NotImplementedError
@@ -58,7 +59,24 @@ class TreeSteering:
         review = Review.of(self._tree, X, y, sample_weight)
         return self._with(steered(self._tree, review.builder, review.visit(node), Step()))
 
+    def edit(
+        self, X: Any, y: Any, test: tuple[Any, ...] | None = None, *, sample_weight: Any = None
+    ) -> "Workbench":
+        """The workbench, for a notebook. It takes the training data.
+
+        Its `.model` is the current tree. `test` is `(X, y)` or `(X, y, sample_weight)` for rows to
+        score on, in place of cross-validation.
+        """
+        from id3tree.explain.review import Review
+        from id3tree.web.workbench.session import Session
+        from id3tree.web.workbench.widget import Workbench
+
+        if test is not None and not (isinstance(test, tuple | list) and len(test) in (2, 3)):
+            raise ValueError("`test` must be (X, y) or (X, y, sample_weight).")
+        table = Review.of(self._tree, X, y, sample_weight).table
+        return Workbench(Session(self._tree, table, test), copy.copy(self)._with)
+
     def _with(self, tree: Tree) -> Self:
         model = copy.copy(self)._adopt(tree)
-        model.start = tree.origin.options["start"]
+        vars(model).update(tree.origin.options)
         return model

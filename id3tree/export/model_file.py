@@ -54,9 +54,13 @@ _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, 
 
 
 def save(tree: Tree, path: FilePath) -> None:
+    write_whole(path, to_bytes(tree))
+
+
+def to_bytes(tree: Tree) -> bytes:
     content = _laid_out(_document(tree)).encode()
     limits.check(len(content), limits.MAX_MODEL_BYTES, "bytes in the model", "Fit a smaller tree.")
-    write_whole(path, content)
+    return content
 
 
 def load(path: FilePath) -> Tree:

@@ -39,7 +39,10 @@ class Planter:
         self.routes = [np.zeros(0, ROUTE) if tree is None else tree.routes]
         self.n_routes = len(self.routes[0])
 
-    def plant(self, outline: Step, top: Visit) -> Tree:
+    def plant(self, outline: Step, top: Visit, found: Candidates | None = None) -> Tree:
+        """`found` may hold the candidates for the top's rows, if the caller has them already."""
+        labels = self.builder.table.labels[top.rows]
+        self.counts[top.node] = np.bincount(labels, top.weights, self.builder.n_classes)
         stack = [(outline, top)]
         while stack:
             step, visit = stack.pop()
@@ -47,19 +50,22 @@ class Planter:
             if step.is_leaf:
                 self.notes[visit.node]["outcome"] = GIVEN_LEAF
             elif step.feature is not None:
-                stack += self._split(step, visit, is_top=step is outline)
+                is_top = step is outline
+                own = found if is_top and found else Candidates(self.builder, *visit[1:])
+                stack += self._split(step, visit, own, is_top)
         splits, notes = np.array(self.splits, SPLIT), np.array(self.notes, NOTE)
         routes, counts = np.concatenate(self.routes).astype(ROUTE), np.array(self.counts)
         return self.builder.as_tree((splits, routes, notes, counts)).renumbered()
 
-    def _split(self, step: Step, visit: Visit, is_top: bool) -> list[tuple[Step, Visit]]:
+    def _split(
+        self, step: Step, visit: Visit, found: Candidates, is_top: bool
+    ) -> list[tuple[Step, Visit]]:
         """Returns the steps that follow, each with its rows."""
         assert step.feature is not None
         feature = self.builder.table.schema.features[step.feature]
         if feature.ignored:
             template = "{name!r} is set aside as an identifier; {option.identifiers} can keep it."
             raise ValueError(Message(template, name=feature.name))
-        found = Candidates(self.builder, visit.rows, visit.weights)
         if step.branches:
             test = GivenTest(self.builder, step, visit).test()
         else:

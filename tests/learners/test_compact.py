@@ -83,7 +83,7 @@ def test_a_rare_class_is_sized_by_log_loss():
     model = CompactTreeClassifier().fit(X, y)
     assert (model.root_.feature, model.objective_) == ("port", "log_loss")
     assert model.positive_ is True
-    assert "log loss" in model.to_text()
+    assert "they differ in their rate of True" in model.to_text()
     assert CompactTreeClassifier(objective="accuracy").fit(X, y).get_n_leaves() == 1
     weighted = CompactTreeClassifier(class_weight="balanced").fit(X, y)
     assert weighted.predict(X)[X["port"] == "a"].mean() > 0.9

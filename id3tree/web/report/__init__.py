@@ -2,17 +2,13 @@
 
 import html
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-
-import jinja2
+from typing import Any
 
 from id3tree.evaluation.scores import Evaluation
 from id3tree.explain.review import Review
 from id3tree.plots.palette import class_colors
 from id3tree.plots.picture.captions import score_key
 from id3tree.plots.picture.names import short_class
-from id3tree.text import words
 from id3tree.text.footnotes import footnotes
 from id3tree.utils.files import FilePath, write_whole
 from id3tree.web.report import summary
@@ -20,11 +16,9 @@ from id3tree.web.report.cards import LONGEST_NAME, cards, shade
 from id3tree.web.report.nodes import Explorer
 from id3tree.web.report.panels import Panels
 from id3tree.web.report.scores import Scores
+from id3tree.web.templates import template
 
 __all__ = ["Report", "report"]
-
-# In characters. Only a very deep path, or a branch with hundreds of values, is longer.
-LONGEST_RULE = 1_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,19 +50,10 @@ def report(
 ) -> Report:
     """Make the page, and save it if given a path. It shows only the scores that it is given."""
     tree, nodes = review.tree, Explorer(review)
-    names = [short_class(tree, place, LONGEST_NAME) for place in range(len(tree.schema.labels))]
     page = Report(
-        _template().render(
-            tree=tree,
-            colors=class_colors(tree.schema.labels),
-            classes=summary.main_classes(tree),
-            short_classes=names,
-            positive="" if tree.decision.positive is None else names[tree.decision.positive],
-            nodes=nodes,
-            cards=cards(nodes),
+        template("page.html.j2").render(
+            explorer_context(nodes),
             panels=Panels(nodes),
-            score_key=score_key(tree, nodes.opened),
-            footnotes=footnotes(tree),
             scores=Scores(review, validation, test),
             importances=summary.importances(tree),
             firmness=summary.firmness(nodes),
@@ -80,21 +65,19 @@ def report(
     return page
 
 
-@cache
-def _template() -> jinja2.Template:
-    def read(name: str) -> str:
-        return files(__name__).joinpath(name).read_text(encoding="utf-8")
-
-    environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(read),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    functions = read, shade, words.class_counts, words.class_name
-    environment.globals |= {each.__name__: each for each in functions}
-    environment.globals["longest_rule"] = LONGEST_RULE
-    filters = "bits", "count", "counted", "literal", "percent", "rate", "tenths"
-    environment.filters |= {name: getattr(words, name) for name in filters}
-    return environment.get_template("page.html.j2")
+def explorer_context(nodes: Explorer) -> dict[str, Any]:
+    """What explorer.html.j2 needs to show the tree."""
+    tree = nodes.tree
+    names = [short_class(tree, place, LONGEST_NAME) for place in range(len(tree.schema.labels))]
+    return {
+        "tree": tree,
+        "colors": class_colors(tree.schema.labels),
+        "shade": shade,
+        "classes": summary.main_classes(tree),
+        "short_classes": names,
+        "positive": "" if tree.decision.positive is None else names[tree.decision.positive],
+        "nodes": nodes,
+        "cards": cards(nodes),
+        "score_key": score_key(tree, nodes.opened),
+        "footnotes": footnotes(tree),
+    }

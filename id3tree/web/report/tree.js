@@ -8,20 +8,9 @@ const paper = new Paper(byId("paper"), byId("part"));
 
 // In reading order, so a parent comes before its children.
 const nodes = new Map();
-for (const card of document.querySelectorAll(".node")) {
-  const { id, parent, turn, folded } = card.dataset;
-  const node = { id, card, parent: nodes.get(parent), children: [], turn: Number(turn) };
-  node.folded = folded !== undefined;
-  node.hasQuestion = Boolean(card.querySelector(".asks"));
-  node.parent?.children.push(node);
-  nodes.set(id, node);
-}
-const root = nodes.get("0");
-const splits = [...nodes.values()].filter((node) => node.children.length);
-splits.sort((a, b) => a.turn - b.turn);
-
-let step = splits.length;
-let selected = root;
+let root, splits, step, selected;
+// The workbench asks Python for a panel instead.
+let onSelect = (node) => panel.show(byId(`panel-${node.id}`)?.textContent ?? "");
 let visible = [];
 let layout;
 // What was folded before Unfold all, for as long as that can be undone.
@@ -35,6 +24,26 @@ const shape = {
   children: (node) => (isOpen(node) ? node.children : []),
   asks: (node) => (node.children.length ? isSplit(node) : node.hasQuestion),
 };
+
+// Takes up the cards that are in the page, and selects one.
+function readCards(id) {
+  nodes.clear();
+  for (const card of document.querySelectorAll(".node")) {
+    const { id, parent, turn, folded } = card.dataset;
+    const node = { id, card, parent: nodes.get(parent), children: [], turn: Number(turn) };
+    node.folded = folded !== undefined;
+    node.hasQuestion = Boolean(card.querySelector(".asks"));
+    node.parent?.children.push(node);
+    nodes.set(id, node);
+  }
+  root = selected = nodes.get("0");
+  splits = [...nodes.values()].filter((node) => node.children.length).sort((a, b) => a.turn - b.turn);
+  foldedBefore = null;
+  byId("unfold").textContent = "Unfold all";
+  byId("step").max = splits.length;
+  measure([...nodes.values()]);
+  grow(splits.length, nodes.get(id) ?? root);
+}
 
 function pathTo(node) {
   const path = [];
@@ -67,7 +76,7 @@ function select(node) {
   Object.assign(selected.card, { ariaSelected: null, tabIndex: -1 });
   Object.assign(node.card, { ariaSelected: "true", tabIndex: 0 });
   selected = node;
-  panel.show(byId(`panel-${node.id}`).textContent);
+  onSelect(node);
   drawBranches();
   viewport.reveal(node.card);
 }
@@ -166,11 +175,13 @@ const treeKeys = {
 for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
 byId("step").addEventListener("input", (event) => stepTo(event.target.valueAsNumber));
 
+const isTyping = ({ target }) => target.matches("select, input:not([type])");
+
 addEventListener("keydown", (event) => {
   const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
   const inTree = byId("window").contains(event.target);
   const action = buttons[pageKeys[event.key]] ?? (inTree && treeKeys[event.key]);
-  if (!action || isShortcut) return;
+  if (!action || isShortcut || isTyping(event)) return;
   event.preventDefault();
   action();
 });
@@ -187,7 +198,7 @@ byId("window").addEventListener("click", ({ target, detail }) => {
 });
 
 document.querySelector("main").addEventListener("click", ({ target }) => {
-  const node = nodes.get(target.dataset.node);
+  const node = target.matches("button") && nodes.get(target.dataset.node);
   if (!node) return;
   stepTo(splits.length, node);
   document.querySelector(".explorer").scrollIntoView();
@@ -207,6 +218,3 @@ new ResizeObserver(() => {
 
 addEventListener("beforeprint", () => paper.draw(root));
 addEventListener("afterprint", () => paper.clear());
-
-measure([...nodes.values()]);
-grow(splits.length, root);

@@ -1,0 +1,1 @@
+"""The report's tree made live. `session` answers the page, through `server` or `widget`."""

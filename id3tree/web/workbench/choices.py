@@ -1,0 +1,141 @@
+"""What the panel offers at one node: the ranking of its columns, and a preview of any split."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from id3tree.engine.records import CHOSEN
+from id3tree.explain import verdicts
+from id3tree.explain.review import Review
+from id3tree.explain.working import Working
+from id3tree.learners.planting import Planter
+from id3tree.plots.profiles import DAY, Histogram, profile
+from id3tree.text.branches import Labels, rule_texts
+from id3tree.text.document import Document
+from id3tree.text.read_outline import as_threshold
+from id3tree.text.words import class_name, count, literal, quantity
+from id3tree.tree.outline import Step
+from id3tree.tree.structure import Tree
+from id3tree.web.report.panels import DIGITS, MOST_CUTS
+from id3tree.web.report.shapes import Bars, bars
+
+MOST_COLUMNS, MOST_VALUES, MOST_ROWS, MOST_CELLS = 500, 40, 50, 30
+# The page's code for a category's missing value.
+MISSING = -1
+
+
+class Value(NamedTuple):
+    code: int
+    name: str
+    counts: Any
+    branch: int
+
+
+class Choices:
+    def __init__(self, review: Review, node: Any) -> None:
+        self.review, self.tree, self.table = review, review.tree, review.table
+        self.visit = review.visit(node)
+        self.node, self.features = self.visit.node, review.table.schema.features
+        self.found = review.candidates(self.visit) if len(self.visit.rows) else None
+        self.ranking = self.found.ranking()[:MOST_COLUMNS] if self.found else []
+
+    @cached_property
+    def rule(self) -> str:
+        return rule_texts(self.tree, [self.node])[0]
+
+    @cached_property
+    def reason(self) -> str:
+        work = Working(Document(), self.tree, DIGITS)
+        if self.found and self.tree.notes["outcome"][self.node] == CHOSEN:
+            return " ".join(verdicts.why_chosen(work, self.found, self.found.ranking(), self.node))
+        return " ".join(verdicts.outcome(work, self.node))
+
+    def best(self) -> Step:
+        """The split that the learner ranks first."""
+        if not (self.found and self.ranking) or np.count_nonzero(self.tree.counts[self.node]) < 2:
+            raise ValueError(f"Node {self.node} has nothing left to split.")
+        eligible = [each for each in self.ranking if self.found.splits["eligible"][each]]
+        return Step(feature=(eligible or self.ranking)[0])
+
+    def step(
+        self, column: int, threshold: str | None = None, groups: list[list[int]] | None = None
+    ) -> Step:
+        if column not in self.ranking:
+            raise ValueError("That column cannot split these rows.")
+        step, feature = Step(feature=column), self.features[column]
+        if threshold is not None and not feature.is_category:
+            step.threshold, step.branches = as_threshold(threshold, feature), [Step(side=0)]
+        for group in groups or [] if feature.is_category else []:
+            codes = [code for code in group if code in range(len(feature.values))]
+            step.branches.append(Step(codes=codes, takes_missing=MISSING in group))
+        return step
+
+    def stump(self, step: Step) -> Tree:
+        """The tree that makes this split on the node's rows, and stops."""
+        return Planter(self.review.builder).plant(step, self.visit._replace(node=0), self.found)
+
+    @staticmethod
+    def branches(stump: Tree) -> list[tuple[str, Any]]:
+        labels = Labels(stump)
+        filled = [child for child in stump.children(0) if stump.sizes[child]]
+        return [(labels.text(child, 6), stump.counts[child]) for child in filled[:MOST_VALUES]]
+
+    def histogram(self, stump: Tree) -> Bars | None:
+        assert self.found is not None
+        split = stump.splits[0]
+        chart = profile(self.found, split["feature"], split["threshold"], MOST_CUTS)
+        return bars(chart, stump.feature(0)) if isinstance(chart, Histogram) else None
+
+    def threshold_text(self, stump: Tree) -> str:
+        threshold = stump.splits["threshold"][0]
+        return quantity(stump.feature(0), threshold) if np.isfinite(threshold) else ""
+
+    def threshold_near(self, column: int, position: float, span: float) -> str:
+        """A round number for a place that the user dragged to, on an axis of this length."""
+        feature = self.features[column]
+        if feature.kind == "date":
+            unit = DAY if span > 30 * DAY else 60e6
+            return quantity(feature, position // unit * unit)
+        digits = 2 - int(np.floor(np.log10(span or 1)))
+        is_whole = feature.notation and feature.notation.is_whole
+        return quantity(feature, round(position, min(digits, 0) if is_whole else digits) + 0.0)
+
+    def values(self, stump: Tree) -> list[Value]:
+        """A category's values at this node, or none if they are too many to move by hand."""
+        feature, split, rows = stump.feature(0), stump.splits[0], self.visit.rows
+        cells = np.nan_to_num(self.table.values(split["feature"], rows), nan=MISSING).astype(int)
+        codes, places = np.unique(cells, return_inverse=True)
+        if len(codes) > MOST_VALUES:
+            return []
+        counts = np.zeros((len(codes), len(self.table.schema.classes)))
+        np.add.at(counts, (places, self.table.labels[rows]), self.visit.weights)
+        routes = {value: branch for value, branch, _ in stump.routes_of(0).tolist()}
+        routes[MISSING] = split["missing"]
+        return [
+            Value(code, name, own, int(routes.get(code, split["other"])))
+            for code, own in zip(codes.tolist(), counts, strict=True)
+            if code != MISSING or not stump.shares_rows
+            for name in ["(missing)" if code == MISSING else literal(feature.values[code])]
+        ]
+
+    def rows(self) -> tuple[list[str], list[list[str]]]:
+        """A header, and the node's first rows."""
+        rows, weights = self.visit.rows[:MOST_ROWS], self.visit.weights[:MOST_ROWS]
+        places = self.review.builder.usable[:MOST_CELLS]
+        header = [literal(self.tree.schema.target or "class")]
+        columns = [[class_name(self.tree, label) for label in self.table.labels[rows]]]
+        if (weights != 1).any():
+            header, columns = [*header, "rows"], [*columns, list(map(count, weights))]
+        for place in places:
+            header.append(literal(self.features[place].name))
+            columns.append([self._cell(place, each) for each in self.table.values(place, rows)])
+        return header, [list(row) for row in zip(*columns, strict=True)]
+
+    def _cell(self, place: int, cell: float) -> str:
+        feature = self.features[place]
+        if np.isnan(cell):
+            return ""
+        return (
+            literal(feature.values[int(cell)]) if feature.is_category else quantity(feature, cell)
+        )
