@@ -25,6 +25,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import id3tree
 from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier
+from id3tree.web.workbench.session import Session
 
 MILLION = 1_000_000
 
@@ -216,6 +217,45 @@ def views():
     print(table.assign(growth=table.iloc[:, 1] / table.iloc[:, 0]).round(1).to_string(), flush=True)
 
 
+def time_judging(model, X, y):
+    session = Session(model.fit(X, y)._tree, model._training(X, y, None))
+
+    def send(**message):
+        reply = session.handle(message | {"version": session.version})
+        assert "error" not in reply, reply
+
+    def select():
+        session._choices = None  # As if another node had been selected.
+        send(do="panel", node=0)
+
+    def change(**how):
+        send(do="change", node=1, **how)
+        session.history.undo()
+
+    work = {
+        "fit": lambda: model.fit(X, y),
+        "evaluate": lambda: model.evaluate(X, y),
+        "cross_validate": lambda: model.cross_validate(X, y),
+        "size_table": lambda: model.size_table(X, y),
+        "stability": lambda: model.stability(X, y),
+        "split": lambda: model.split(X, y, 1, X.columns[3]),
+        "workbench: select the root": select,
+        "workbench: preview a column": lambda: send(do="panel", node=0, column=3),
+        "workbench: drag": lambda: send(do="preview", node=0, column=3, dragged=[0.1, 8]),
+        "workbench: cut": lambda: change(how="cut"),
+        "workbench: split and regrow": lambda: change(how="split", column=3),
+    }
+    return {name: 1e3 * seconds(each, patience=0.3) for name, each in work.items()}
+
+
+def judging():
+    times = {
+        f"{n:,} rows, ms": time_judging(CompactTreeClassifier(), *tables.numbers(n))
+        for n in (10_000, 100_000)
+    }
+    print(pd.DataFrame(times).round().to_string(), flush=True)
+
+
 def scale():
     X, y = tables.numbers(10 * MILLION)
     small = X[:MILLION].copy(), y[:MILLION]
@@ -236,7 +276,7 @@ def memory_row(label, learner, X, y):
 
 
 def main():
-    sections = (budget, shapes, full, predict, gain, command, reading, views, scale)
+    sections = (budget, shapes, full, predict, gain, command, reading, views, judging, scale)
     names = [section.__name__ for section in sections]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("sections", nargs="*", choices=names)
