@@ -1,5 +1,6 @@
 """`id3tree fit`: a tree, and how far to trust it."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,16 +76,19 @@ def run(
         if checks.test is None
         else evaluate(tree, *load_test_data(tree, checks.test, columns, layout))
     )
+    # Files come before text, since a reader such as `head` may close the pipe. The tree comes
+    # before its folds, so that a slow or failed validation never costs it.
+    _write_tree(tree, files, style, full)
+    if not as_json:
+        is_cut = isinstance(learned.learner, ID3) and len(tree) > READABLE and not full
+        with suppress(BrokenPipeError):
+            console.show((_top(tree) if is_cut else to_text(tree)) + "\n")
     verdict = _judge(learned, checks, test)
-    # Files come first, since a reader such as `head` may close the pipe on the text.
-    _write(learned, verdict, files, style, full)
+    _write_verdict(learned, verdict, files)
     if as_json:
         console.deliver_json(_as_json(learned, verdict))
     else:
-        is_cut = isinstance(learned.learner, ID3) and len(tree) > READABLE and not full
-        console.show(
-            "\n".join([_top(tree) if is_cut else to_text(tree), "", *_lines(learned, verdict)])
-        )
+        console.show("\n".join(_lines(learned, verdict)))
 
 
 def _judge(learned: Learned, checks: Checks, test: Evaluation | None) -> Verdict:
@@ -98,8 +102,7 @@ def _judge(learned: Learned, checks: Checks, test: Evaluation | None) -> Verdict
     return Verdict(validation, test, sizes)
 
 
-def _write(learned: Learned, verdict: Verdict, files: Files, style: str, full: bool) -> None:
-    tree = learned.tree
+def _write_tree(tree: Tree, files: Files, style: str, full: bool) -> None:
     if files.save is not None:
         model_file.save(tree, files.save)
         console.note(f"Wrote {files.save}.")
@@ -109,6 +112,9 @@ def _write(learned: Learned, verdict: Verdict, files: Files, style: str, full: b
         with console.progress("Drawing"):
             draw(Drawing(tree, "all" if full else None, style=style), files.draw)
         console.note(f"Wrote {files.draw}.")
+
+
+def _write_verdict(learned: Learned, verdict: Verdict, files: Files) -> None:
     if files.plot_sizes is not None:
         from id3tree.plots.sizes import save_sizes
 
@@ -118,7 +124,8 @@ def _write(learned: Learned, verdict: Verdict, files: Files, style: str, full: b
         from id3tree.web.report import report
 
         with console.progress("Writing the report"):
-            report(Review(tree, learned.table), files.report, verdict.validation, verdict.test)
+            review = Review(learned.tree, learned.table)
+            report(review, files.report, verdict.validation, verdict.test)
         console.note(f"Wrote {files.report}.")
 
 

@@ -15,10 +15,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from importlib import import_module
+from importlib.resources import files
 from pathlib import Path
 from types import FunctionType
 from typing import Any, get_type_hints
 
+from id3tree import __version__
 from id3tree.utils import jit
 from id3tree.utils.jit import Function
 
@@ -34,7 +36,7 @@ if hasattr(os, "register_at_fork"):
 
 def is_cached() -> bool:
     """Whether an earlier run left the compiled kernels on disk."""
-    folder = _cache_folder()
+    folder = None if _is_switched_off() else _cache_folder()
     if not folder:
         return False
     return len(list(Path(folder).glob(f"*{_version()}*.nbi"))) >= len(_dispatchers())
@@ -43,7 +45,7 @@ def is_cached() -> bool:
 def compile_kernels() -> None:
     """Fill `compiled`, from the disk if possible. All go at once, so that users wait once."""
     with _lock:
-        if compiled:
+        if compiled or _is_switched_off():
             return
         if is_cached():
             _compile(_dispatchers())
@@ -56,6 +58,13 @@ def compile_kernels() -> None:
             with _second_process():
                 _compile(_dispatchers())
         compiled.update(_dispatchers())
+
+
+def _is_switched_off() -> bool:
+    """Whether NUMBA_DISABLE_JIT asks for plain Python, as debuggers and coverage tools do."""
+    import numba
+
+    return bool(numba.config.DISABLE_JIT)
 
 
 def _compile(kernels: Iterable[Function]) -> None:
@@ -127,11 +136,13 @@ def _dispatchers() -> dict[Function, Any]:
 def _version() -> str:
     import numba
 
-    folder = Path(__file__).parent
-    sources = [*sorted(folder.glob("*.py")), folder.parent / "impurity.py"]
-    digest = hashlib.sha256(f"{numba.__version__} {sys.version}".encode())
-    for source in sources:
-        digest.update(source.read_bytes())
+    # A zipped install has these as resources. A frozen one has none, and only its version.
+    package = files("id3tree")
+    engine = list((package / "engine").iterdir()) if (package / "engine").is_dir() else []
+    digest = hashlib.sha256(f"{__version__} {numba.__version__} {sys.version}".encode())
+    for source in [*sorted(engine, key=str), package / "impurity.py"]:
+        if source.name.endswith(".py") and source.is_file():
+            digest.update(source.read_bytes())
     return digest.hexdigest()[:10]
 
 

@@ -17,7 +17,7 @@ from id3tree.text.words import literal
 from id3tree.tree.outline import Step
 
 ROOT = "all rows"
-_MARGIN = re.compile(r"[\s|│├└─╌•]*(?:[-*]+ )?")
+_MARGIN = re.compile(r"[\s|│├└─╌•]*((?<![─╌] )[-*]+ )?")
 _WEKA_FRAME = re.compile(r"J48 (un)?pruned tree$|Id3$|-{3,}$|Number of Leaves|Size of the tree")
 # What `to_text` prints after a branch. Only a node with a test has more after its id.
 _PRINTED = re.compile(r"  \(.*\)  \[\d+\](  .+)?$")
@@ -72,7 +72,10 @@ def as_threshold(given: Any, feature: Feature) -> float:
 def _is_leaf(line: str, tail: str) -> bool:
     if printed := _PRINTED.search(line):
         return not printed[1]
-    return bool((answer := _ANSWER.match(tail)) and answer[1])
+    if not (answer := _ANSWER.match(tail)):
+        raise ValueError(f"{tail.strip()!r} is not understood. An answer follows a colon.")
+    # A bare colon only introduces the lines below.
+    return bool(answer[1] and tail[answer.end(1) :].strip())
 
 
 class _Spellings:
@@ -84,7 +87,10 @@ class _Spellings:
             for quote in ('"', "'", "")
             for place, item in enumerate(items)
         ]
-        self._exact, self._loose = dict(forms), {form.casefold(): place for form, place in forms}
+        self._exact, self._loose = (
+            dict(forms),
+            {form.strip().casefold(): place for form, place in forms},
+        )
         self._longest = max(map(len, self._exact), default=0)
 
     def longest(self, text: str, ending: re.Pattern[str]) -> tuple[int | None, int]:

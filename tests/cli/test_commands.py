@@ -486,3 +486,12 @@ def test_start_takes_a_column_or_a_file(run, tmp_path):
     assert run("fit tennis.csv --start top.txt --algorithm c45 --json").json["leaves"] == 2
     assert "The user chose" in run("explain tennis.csv --start top.txt").out
     assert "top.txt" in run("fit tennis.csv --start top.txt --save top.txt", fails=True).err
+
+
+def test_a_failed_validation_does_not_cost_the_tree(run, tmp_path, monkeypatch):
+    def fail(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr("id3tree.cli.fit.cross_validate", fail)
+    result = run("fit tennis.csv --save m.json", fails=True)
+    assert "outlook = sunny" in result.out and (tmp_path / "m.json").exists()

@@ -69,6 +69,11 @@ def test_fits_where_no_folder_is_writable():
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+def test_fits_with_the_compiler_switched_off():
+    code = LARGE_FIT.replace("30_000", "1_500") + "print(fit())"
+    assert finish(start(code, NUMBA_DISABLE_JIT="1")) == ("x3", "")
+
+
 def test_fits_after_a_fork():
     code = """
 import multiprocessing

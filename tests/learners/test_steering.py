@@ -63,7 +63,7 @@ def test_the_rows_give_the_answer_and_a_leaf_is_not_grown():
 @pytest.mark.parametrize(
     "text",
     [
-        "TEMPERATURE=Hot\n\toutlook == 'sunny' -> no\n\tOutlook = \"overcast\" → yes\r\n",
+        "TEMPERATURE=Hot:\n\toutlook == 'sunny' -> no\n\tOutlook = \"overcast\" → yes\r\n",
         "- temperature = hot\n  - outlook = sunny: no\n  - outlook = overcast: yes\n"
         "- temperature != hot",
         "temperature = hot\n|  outlook = sunny: no (2.0)\n|  outlook = overcast: yes (2.0)\n"
@@ -84,6 +84,7 @@ def test_an_outline_as_people_type_it(text):
         ("outlook = rainy\noutlook = sunny or rainy", "Line 2 .* 'rainy' already has a branch"),
         ("outlook = rainy: no\n  windy", "Line 2 .* under a branch that has an answer"),
         ("outlook = rainy\n    windy = True\n  windy = False", "Line 3 .* indent"),
+        ("outlook is missing perhaps", "'perhaps' is not understood"),
         ("outlook > 3", "holds categories"),
         ("day < 3", "take <= and >"),
         ("day <= three", "'three' is not one"),
@@ -184,6 +185,16 @@ def test_thresholds_dates_and_groups(learner):
         assert shape(clone(steered).fit(X, y).root_) == shape(steered.root_)
 
 
+@pytest.mark.parametrize("column", ["a: b", "all rows", 'q"', "- d"])
+def test_odd_names_and_values_are_read_back(column):
+    odd = ["x: 1", "y, z", "-> q", " pad ", "all rows", "12:30"]
+    X = pd.DataFrame({"a: b": odd * 5, "all rows": [1, 2, 3] * 10, 'q"': [True, False] * 15})
+    X["- d"], y = list("abc") * 10, np.arange(30) % 4
+    model = ID3Classifier().fit(X, y).split(X, y, 0, column, grow=False)
+    for outline in (model.start, model.to_text()):
+        assert ID3Classifier(start=outline).fit(X, y).to_text() == model.to_text()
+
+
 def test_the_compact_learner_keeps_to_its_budget_under_a_four_way_split():
     start = "\n".join(f"Class = {each}" for each in ("1st", "2nd", "3rd", "Crew"))
     sizes = [
@@ -191,6 +202,17 @@ def test_the_compact_learner_keeps_to_its_budget_under_a_four_way_split():
         for n in (2, 5, 6)
     ]
     assert sizes == [4, 5, 6]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_given_split_cannot_break_a_monotonic_constraint(seed):
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(rng.random((400, 2)), columns=["a", "b"])
+    y = np.sin(9 * X["a"]) + X["b"] + rng.normal(0, 0.3, 400) > 0.5
+    model = CompactTreeClassifier(monotonic_cst={"a": 1}, positive=True).fit(X, y)
+    model = model.split(X, y, 0, "a", threshold=0.35)
+    risks = np.array([model.predict_proba(X.assign(a=a))[:, 1] for a in np.linspace(0, 1, 21)])
+    assert model.root_.threshold == 0.35 and np.diff(risks, axis=0).min() >= -1e-12
 
 
 def test_cross_validation_holds_the_users_splits():

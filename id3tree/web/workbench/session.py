@@ -40,6 +40,11 @@ def reply_to(message: Any, actions: dict[str, Callable[..., Json]]) -> Json:
         return {"error": "That ran out of memory. The tree is as it was."}
 
 
+def is_slow(message: Any) -> bool:
+    """These only read a finished tree, so they can run beside other work."""
+    return isinstance(message, dict) and message.get("do") in ("scores", "download")
+
+
 class Session:
     """All the state is here and none in the page, so a reload loses nothing."""
 
@@ -66,10 +71,8 @@ class Session:
             )
 
     def handle(self, message: Any) -> Json:
-        # These two may be slow, and read only a finished tree, so the page stays usable.
-        slow: dict[str, Callable[..., Json]] = {"scores": self._scores, "download": self._download}
-        if isinstance(message, dict) and message.get("do") in [*slow]:
-            return reply_to(message, slow)
+        if is_slow(message):
+            return reply_to(message, {"scores": self._scores, "download": self._download})
         quick: dict[str, Callable[..., Json]] = {
             "settings": self._settings,
             "panel": self._panel,

@@ -1,5 +1,6 @@
 """The workbench in a notebook."""
 
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -7,7 +8,7 @@ import anywidget
 
 from id3tree.tree.structure import Tree
 from id3tree.web.templates import read
-from id3tree.web.workbench.session import Session
+from id3tree.web.workbench.session import Session, is_slow
 
 
 class Workbench(anywidget.AnyWidget):
@@ -26,6 +27,13 @@ class Workbench(anywidget.AnyWidget):
         return self._as_model(self._session.tree)
 
     def _answer(self, widget: Any, content: dict[str, Any], buffers: Any) -> None:
+        # The kernel takes one message at a time, so slow work must not hold up the next click.
+        if is_slow(content["message"]):
+            threading.Thread(target=self._reply, args=[content], daemon=True).start()
+        else:
+            self._reply(content)
+
+    def _reply(self, content: dict[str, Any]) -> None:
         reply: dict[str, Any] = {"error": "That failed. The notebook's log has the cause."}
         try:
             if content["message"] == "page":
