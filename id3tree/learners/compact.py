@@ -140,7 +140,8 @@ class Compact(Learner):
         return int(self.max_leaf_nodes or MOST_LEAVES)
 
     def search(self, builder: TreeBuilder, rows: Weighted, objective: str) -> SearchTree:
-        cells = len(rows.rows) * len(builder.usable)
+        # A row can become a node, which has a count for each class.
+        cells = len(rows.rows) * max(len(builder.usable), builder.n_classes)
         wanted = BREADTHS_FOR_LOG_LOSS if objective == "log_loss" else BREADTHS
         breadth = next((each for each in wanted if cells * np.prod(each) <= SEARCH_CELLS), ())
         return SearchTree(builder, self.most_leaves, rows, breadth=breadth)
