@@ -14,6 +14,9 @@ from id3tree.utils.arrays import Floats, Longs
 # Cross-validation is noisy, and its trees learn from fewer rows. The estimate from the training
 # rows is steady, but hopeful. A blend picks better sizes than either. These are the former's part.
 HELD_OUT_PART_OF_ERRORS, HELD_OUT_PART_OF_LOG_LOSS = 2 / 3, 0.85
+# Among hundreds of classes, the estimate falls with every leaf that memorises a few rows. So a tree
+# of many leaves may be only so many times the size that did best on the held-out rows.
+MANY_LEAVES, MOST_TIMES_VALIDATED = 100, 4
 # On fewer rows than this, the folds' errors are mostly chance.
 FEWEST_TO_VALIDATE = 30
 # What doubling the leaves must take off the log loss, as a part of a bare leaf's.
@@ -65,7 +68,8 @@ def sized(
     else:
         worst, n_rows = _cost_of_always_erring(subtrees), subtrees.curve.n_rows
         totals = _by_errors(training / worst, held_out / worst, doublings, n_rows)
-    best = np.argmin(totals.round(12))
+    most = max(MANY_LEAVES, MOST_TIMES_VALIDATED * n_leaves[held_out.argmin()])
+    best = np.argmin(np.where(n_leaves <= most, totals, np.inf).round(12))
 
     figures = map(float, (held_out[best], held_out[0], held_out.min()))
     sizing = Sizing(subtrees.objective, float(alphas[best]), rare_class, *figures)

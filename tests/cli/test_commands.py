@@ -32,6 +32,7 @@ def test_help_and_version(run):
         "fit",
         "explain",
         "predict",
+        "edit",
         "evaluate",
         "export",
     ]

@@ -76,6 +76,13 @@ def test_picks_the_roundest_threshold():
     assert model.root_.threshold == 50
 
 
+def test_many_noisy_classes_are_not_memorised():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(8000, 6))
+    y = pd.qcut(X[:, 0] + rng.normal(0, 0.3, 8000), 200, labels=False)
+    assert 10 < CompactTreeClassifier().fit(X, y).get_n_leaves() < 300
+
+
 def test_a_rare_class_is_sized_by_log_loss():
     rng = np.random.default_rng(2)
     X = pd.DataFrame({"port": rng.choice(list("abcde"), 8000), "bytes": rng.random(8000)})
