@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 from id3tree.learners.steering import as_step, cut, steered
 from id3tree.tree.outline import Step
 from id3tree.tree.structure import Tree
+from id3tree.utils.checks import check_test_rows
 
 if TYPE_CHECKING:
     from id3tree.web.workbench.widget import Workbench
@@ -71,8 +72,7 @@ class TreeSteering:
         from id3tree.web.workbench.session import Session
         from id3tree.web.workbench.widget import Workbench
 
-        if test is not None and not (isinstance(test, tuple | list) and len(test) in (2, 3)):
-            raise ValueError("`test` must be (X, y) or (X, y, sample_weight).")
+        check_test_rows(test)
         table = Review.of(self._tree, X, y, sample_weight).table
         return Workbench(Session(self._tree, table, test), copy.copy(self)._with)
 

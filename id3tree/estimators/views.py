@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from id3tree.estimators.node import Node
 from id3tree.text.printout import to_text
 from id3tree.tree.structure import Tree
+from id3tree.utils.checks import check_test_rows
 from id3tree.utils.files import FilePath
 
 if TYPE_CHECKING:
@@ -121,8 +122,7 @@ class TreeViews:
         from id3tree.explain.review import Review
         from id3tree.web.report import report
 
-        if test is not None and not (isinstance(test, tuple | list) and len(test) in (2, 3)):
-            raise ValueError("`test` must be (X, y) or (X, y, sample_weight).")
+        check_test_rows(test)
         tree = self._tree
         review, tested = Review.of(tree, X, y, sample_weight), test and evaluate(tree, *test)
         validated = (

@@ -8,13 +8,24 @@ import numpy as np
 
 from id3tree.data.hashes import fingerprint
 from id3tree.data.table import Table
+from id3tree.engine.criteria import new_scratch, score_split
 from id3tree.engine.presort import make_keys, rank_keys
 from id3tree.engine.runner import Engine
-from id3tree.engine.state import CATEGORY, COLUMN, NUMBER, ORDERED, UNUSED, Columns, Nodes, Samples
+from id3tree.engine.state import (
+    CANDIDATE,
+    CATEGORY,
+    COLUMN,
+    NUMBER,
+    ORDERED,
+    UNUSED,
+    Columns,
+    Nodes,
+    Samples,
+)
 from id3tree.learners.thresholds import round_date
 from id3tree.tree.structure import Tree
 from id3tree.utils import limits
-from id3tree.utils.arrays import Array, Floats, Ints
+from id3tree.utils.arrays import Array, FloatGrid, Floats, Ints, Record
 
 if TYPE_CHECKING:
     from id3tree.learners.base import Learner
@@ -90,6 +101,12 @@ class TreeBuilder:
             else:
                 found.append(place(low, high, 7 if column.dtype.char == "f" else 15))
         return self.learner.move_thresholds(table, features, np.array(found))
+
+    def score(self, counts: Floats, known: FloatGrid) -> Record:
+        """A CANDIDATE for a test that is in place, from its node's counts and its branches' own."""
+        test, unknown = np.zeros(1, CANDIDATE)[0], np.maximum(counts - known.sum(axis=0), 0)
+        score_split(known, unknown, self.splitter, new_scratch(*known.shape), test)
+        return test
 
     def as_tree(self, nodes: tuple[Array, ...]) -> Tree:
         splits, routes, notes, *_, counts = nodes

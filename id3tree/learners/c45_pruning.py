@@ -6,10 +6,8 @@ import numpy as np
 
 from id3tree.data.rows import rows_of
 from id3tree.engine import records
-from id3tree.engine.criteria import new_scratch, score_split
 from id3tree.engine.route import cell
 from id3tree.engine.split_rows import Groups, Training, count_leaves, split_rows
-from id3tree.engine.state import CANDIDATE
 from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.pessimism import pessimistic_losses
 from id3tree.tree.structure import Tree
@@ -104,9 +102,7 @@ class ErrorBasedPruner:
         return [(first + i, rows[part], weights[part]) for i, part in enumerate(parts)]
 
     def _rescore(self, node: int, known: FloatGrid) -> None:
-        test, note = np.zeros(1, CANDIDATE)[0], self.notes[node]
-        unknown = np.maximum(self.counts[node] - known.sum(axis=0), 0)
-        score_split(known, unknown, self.builder.splitter, new_scratch(*known.shape), test)
+        test, note = self.builder.score(self.counts[node], known), self.notes[node]
         note["outcome"], note["gain"], note["score"] = records.RAISED, test["gain"], test["score"]
         note["rival"], note["rival_gain"], note["rival_score"] = -1, 0, 0
 

@@ -5,7 +5,6 @@ import warnings
 import numpy as np
 
 from id3tree.data.rows import rows_of
-from id3tree.engine.criteria import new_scratch, score_split
 from id3tree.engine.records import (
     BLANK_NOTE,
     BLANK_SPLIT,
@@ -17,7 +16,6 @@ from id3tree.engine.records import (
     SPLIT,
 )
 from id3tree.engine.split_rows import Groups, Training, split_rows
-from id3tree.engine.state import CANDIDATE
 from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.candidates import Candidates
 from id3tree.learners.given_splits import GivenTest, Test, best_test
@@ -120,9 +118,7 @@ class Planter:
 
     def _note(self, node: int, test: Test, groups: Groups, found: Candidates) -> None:
         """The split's own figures, and as its rival the split that the learner ranks first."""
-        own, note, known = np.zeros(1, CANDIDATE)[0], self.notes[node], groups.known
-        unknown = np.maximum(self.counts[node] - known.sum(axis=0), 0)
-        score_split(known, unknown, self.builder.splitter, new_scratch(*known.shape), own)
+        own, note = self.builder.score(self.counts[node], groups.known), self.notes[node]
         note["outcome"], note["n_thin"] = GIVEN, test.n_thin
         note["gain"], note["score"] = own["gain"], own["score"]
         if leaders := [each for each in found.ranking() if found.splits["eligible"][each]]:

@@ -7,7 +7,7 @@ from typing import Any
 from id3tree.text.words import counted
 from id3tree.tree.structure import Tree
 
-INK, MUTED, LINE, FAINT = "#1c2430", "#566170", "#a9b2bd", "#e3e7ec"
+INK, MUTED, LINE = "#1c2430", "#566170", "#a9b2bd"
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 SAFE = ("#e69f00", "#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#3b3b3b")

@@ -25,7 +25,7 @@ _OPERATOR = re.compile(r"\s*(<=|>=|==|!=|[≤≥≠<>=])\s*|\s+is (not missing|k
 _SEPARATOR = re.compile(r"\s*,\s*(?:or\s+)?|\s+or\s+")
 _ANSWER = re.compile(r"\s*(?: \(\+ \S+ of missing\))?\s*(?:(:(?!\d\d)|→|->).*)?$")
 _VALUE_END = re.compile(f"{_SEPARATOR.pattern}|{_ANSWER.pattern}")
-_THE_REST = re.compile(r"other|[\d,]+ more|one of [\d,]+ rare values?", re.IGNORECASE)
+THE_REST = re.compile(r"other|[\d,]+ more|one of [\d,]+ rare values?", re.IGNORECASE)
 
 
 def read_outline(text: str, schema: Schema) -> Step:
@@ -157,13 +157,13 @@ class _Reader:
         while True:
             code, end = self.values(place).longest(text, _VALUE_END)
             word = text[:end]
-            if (rest := _THE_REST.match(text)) and rest.end() > end and code is None:
+            if (rest := THE_REST.match(text)) and rest.end() > end and code is None:
                 word, end = rest[0], rest.end()
             # A printout quotes a value that looks like one of its own words. Others need not.
             is_own_word = code is None or self.is_printout
             if is_own_word and word == "missing":
                 step.takes_missing = True
-            elif sign in ("!=", "≠") or (is_own_word and _THE_REST.fullmatch(word)):
+            elif sign in ("!=", "≠") or (is_own_word and THE_REST.fullmatch(word)):
                 step.takes_the_rest = True
             elif code is None:
                 step.absent.append(word.strip("\"'"))

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 
 from id3tree.engine.records import GIVEN_LEAF
+from id3tree.text.read_outline import ROOT, THE_REST
 from id3tree.text.words import class_name, literal, quantity
 from id3tree.tree.structure import Tree
 
-_OWN_WORDS = re.compile(r"missing|other|[\d,]+ more|one of [\d,]+ rare values?", re.IGNORECASE)
+_OWN_WORDS = re.compile(f"missing|{THE_REST.pattern}", re.IGNORECASE)
 _PLAIN = re.compile(r"(?!all rows|.* (or|is) )\w([\w .+/-]*\w)?")
 
 
@@ -16,7 +17,7 @@ def outline_of(tree: Tree) -> str | None:
     """The given splits and leaves, and the splits that lead to them. None if there are none."""
     if not tree.is_fixed[0]:
         return None
-    lines, branches = [], {0: "all rows"}
+    lines, branches = [], {0: ROOT}
     for node in tree.walk():
         if node not in branches:
             continue

@@ -33,3 +33,8 @@ def check_number(name: str, value: Any, low: float, high: float = math.inf) -> N
 
 def _error(template: str, name: str, value: Any, **more: Any) -> ValueError:
     return ValueError(Message(template, name=Message(f"{{option.{name}}}"), value=value, **more))
+
+
+def check_test_rows(test: Any) -> None:
+    if test is not None and not (isinstance(test, tuple | list) and len(test) in (2, 3)):
+        raise ValueError("`test` must be (X, y) or (X, y, sample_weight).")

@@ -17,6 +17,7 @@ from id3tree.plots.profiles import Mosaic, profile
 from id3tree.text.branches import rule_texts
 from id3tree.text.document import Document
 from id3tree.text.words import literal, score_name
+from id3tree.tree.structure import Tree
 from id3tree.tree.visits import Visit
 from id3tree.web.report.nodes import Explorer
 from id3tree.web.report.shapes import Bands, Bars, bands, bars
@@ -45,6 +46,14 @@ class Panel(NamedTuple):
     bars: Bars | None = None
 
 
+def reason_for(tree: Tree, node: int, found: Candidates | None) -> str:
+    """Why a node splits as it does, or is a leaf."""
+    work = Working(Document(), tree, DIGITS)
+    if found is not None and tree.notes["outcome"][node] == CHOSEN:
+        return " ".join(verdicts.why_chosen(work, found, found.ranking(), node))
+    return " ".join(verdicts.outcome(work, node))
+
+
 class Panels:
     def __init__(self, nodes: Explorer) -> None:
         self.nodes, self.review, self.tree = nodes, nodes.review, nodes.tree
@@ -66,7 +75,7 @@ class Panels:
         # The figures are those of each column's best split, which the user's need not be.
         chosen = -1 if tree.notes["outcome"][node] == GIVEN else split["feature"]
         rivals = [] if found is None else self._rivals(found, chosen)
-        reason, sheet = self._reason(node, found), self._sheet(visit, found)
+        reason, sheet = reason_for(tree, node, found), self._sheet(visit, found)
         panel = Panel(node, self._rules[node], reason, sheet, rivals)
         if found is None or self.nodes.is_few(node):
             return panel
@@ -74,12 +83,6 @@ class Panels:
         if isinstance(chart, Mosaic):
             return panel._replace(bands=bands(chart))
         return panel._replace(bars=bars(chart, tree.feature(node)))
-
-    def _reason(self, node: int, found: Candidates | None) -> str:
-        work = Working(Document(), self.tree, DIGITS)
-        if found is not None and self.tree.notes["outcome"][node] == CHOSEN:
-            return " ".join(verdicts.why_chosen(work, found, found.ranking(), node))
-        return " ".join(verdicts.outcome(work, node))
 
     def _rivals(self, found: Candidates, chosen: int) -> list[Rival]:
         scores, names = found.splits, self.tree.schema.names

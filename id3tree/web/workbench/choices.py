@@ -5,19 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from id3tree.engine.records import CHOSEN
-from id3tree.explain import verdicts
 from id3tree.explain.review import Review
-from id3tree.explain.working import Working
 from id3tree.learners.planting import Planter
 from id3tree.plots.profiles import DAY, Histogram, profile
 from id3tree.text.branches import Labels, rule_texts
-from id3tree.text.document import Document
 from id3tree.text.read_outline import as_threshold
 from id3tree.text.words import class_name, count, literal, quantity
 from id3tree.tree.outline import Step
 from id3tree.tree.structure import Tree
-from id3tree.web.report.panels import DIGITS, MOST_CUTS
+from id3tree.web.report.panels import MOST_CUTS, reason_for
 from id3tree.web.report.shapes import Bars, bars
 
 MOST_COLUMNS, MOST_VALUES, MOST_ROWS, MOST_CELLS = 500, 40, 50, 30
@@ -46,10 +42,7 @@ class Choices:
 
     @cached_property
     def reason(self) -> str:
-        work = Working(Document(), self.tree, DIGITS)
-        if self.found and self.tree.notes["outcome"][self.node] == CHOSEN:
-            return " ".join(verdicts.why_chosen(work, self.found, self.found.ranking(), self.node))
-        return " ".join(verdicts.outcome(work, self.node))
+        return reason_for(self.tree, self.node, self.found)
 
     def best(self) -> Step:
         """The split that the learner ranks first."""

@@ -95,10 +95,13 @@ class Session:
         self.hides_gains, self.grows = bool(hides_gains), bool(grows)
         return {}
 
-    def _at(self, node: Any, version: int) -> Choices:
+    def _checked(self, node: Any, version: int) -> int:
         if version != self.version:
             raise ValueError("The tree was changed in another window. Reload this one.")
-        node, last = self.tree.checked_id(node), self._choices
+        return self.tree.checked_id(node)
+
+    def _at(self, node: Any, version: int) -> Choices:
+        node, last = self._checked(node, version), self._choices
         if last is None or last.tree is not self.tree or last.node != node:
             last = self._choices = Choices(Review(self.tree, self.table), node)
         self.selected = node
@@ -130,16 +133,12 @@ class Session:
         return {"html": html, "threshold": threshold, "position": step.threshold}
 
     def _change(self, how: str, node: int, version: int, size: int = 0, **split: Any) -> Json:
-        history = self.history
-        if how in ("split", "step") or version != self.version:
-            choices = self._at(node, version)
-        node = self.tree.checked_id(node)
+        history, node = self.history, self._checked(node, version)
         match how:
             case "split":
-                step = choices.step(**split)
-                history.split(node, step, self.grows)
+                history.split(node, self._at(node, version).step(**split), self.grows)
             case "step":
-                history.split(node, choices.best(), grow=False)
+                history.split(node, self._at(node, version).best(), grow=False)
             case "cut":
                 history.cut(node)
             case "grow":
