@@ -11,8 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from id3tree import datasets
+    from id3tree.data.class_counts import from_class_counts
     from id3tree.estimators import C45Classifier, CompactTreeClassifier, ID3Classifier, load
     from id3tree.estimators.selector import GainSelector
+    from id3tree.explain.exercises import exercise, exercises
+    from id3tree.explain.marking import check
     from id3tree.explain.measures import (
         conditional_entropy,
         entropy,
@@ -21,6 +24,8 @@ if TYPE_CHECKING:
         information_gain,
     )
     from id3tree.plots.charts import plot_gains, plot_split
+    from id3tree.plots.impurity_curves import plot_impurity
+    from id3tree.plots.regions import plot_regions
     from id3tree.plots.sizes import plot_sizes
     from id3tree.reading import read_table
 
@@ -31,14 +36,20 @@ __all__ = [
     "CompactTreeClassifier",
     "GainSelector",
     "ID3Classifier",
+    "check",
     "conditional_entropy",
     "datasets",
     "entropy",
+    "exercise",
+    "exercises",
+    "from_class_counts",
     "gain_ratio",
     "gain_table",
     "information_gain",
     "load",
     "plot_gains",
+    "plot_impurity",
+    "plot_regions",
     "plot_sizes",
     "plot_split",
     "read_table",
@@ -59,6 +70,11 @@ _HOMES = {
     "estimators.selector": ("GainSelector",),
     "plots.charts": ("plot_gains", "plot_split"),
     "plots.sizes": ("plot_sizes",),
+    "data.class_counts": ("from_class_counts",),
+    "explain.exercises": ("exercise", "exercises"),
+    "explain.marking": ("check",),
+    "plots.impurity_curves": ("plot_impurity",),
+    "plots.regions": ("plot_regions",),
 }
 
 

@@ -1,4 +1,4 @@
-"""Entropy, Gini and information gain, from counts. Every learner and worksheet calls these.
+"""Entropy, Gini, error and information gain, from counts. Every learner and worksheet calls these.
 
 `counts` holds the rows of each class, and `branches` one such line for each branch of a split.
 The formulas are loops, since numba compiles these same functions for large tables.
@@ -15,7 +15,7 @@ from id3tree.utils.arrays import FloatGrid, Floats
 from id3tree.utils.jit import helper
 
 # The measures of impurity.
-ENTROPY, GINI = range(2)
+ENTROPY, GINI, ERROR = range(3)
 
 
 @helper
@@ -41,7 +41,18 @@ def gini(counts: Floats) -> float:
 
 
 @helper
+def error(counts: Floats) -> float:
+    """The misclassification error, 1 − max p"""
+    n, most = total(counts), 0.0
+    for count in counts:
+        most = max(most, count)
+    return 1 - most / n if most else 0.0
+
+
+@helper
 def impurity(measure: int, counts: Floats) -> float:
+    if measure == ERROR:
+        return error(counts)
     return gini(counts) if measure == GINI else entropy(counts)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import pandas as pd
 
@@ -21,6 +21,7 @@ class Learner:
         self,
         is_number,
         criterion="gain",
+        splits="multiway",
         missing="branch",
         max_depth=None,
         max_leaf_nodes=None,
@@ -31,7 +32,8 @@ class Learner:
         self.is_number, self.criterion, self.fractional = is_number, criterion, missing != "branch"
         self.max_depth = math.inf if max_depth is None else max_depth
         self.max_leaves = max_leaf_nodes or math.inf
-        self.pools = min_samples_leaf is not None
+        self.is_binary = splits == "binary"
+        self.pools = min_samples_leaf is not None and not self.is_binary
         self.least = (min_samples_leaf or int(self.fractional)) - 1e-9
         self.min_gain, self.class_weight = min_gain, class_weight or {}
 
@@ -76,6 +78,16 @@ class Learner:
                 options.append(([left + placed, right], (low + high) / 2, False))
                 options.append(([left, right + placed], (low + high) / 2, False))
             options.append(([known, placed], None, False))
+        elif self.is_binary:
+            groups = [[e for e in known if e[0][name] == value] for value in values] + [placed]
+            groups = [group for group in groups if group]
+            for n in range(1, len(groups)):
+                for some in combinations(range(1, len(groups)), n):
+                    sides = [
+                        [e for i, g in enumerate(groups) if (i in some) == s for e in g]
+                        for s in (0, 1)
+                    ]
+                    options.append((sides, None, False))
         else:
             groups = [[e for e in known if e[0][name] == value] for value in values] + [placed]
             rare = [e for group in groups if self.pools and size(group) < self.least for e in group]
@@ -86,7 +98,9 @@ class Learner:
             for groups, threshold, pooled in options
             if sum(bool(group) and size(group) >= self.least for group in groups) >= 2
         ]
-        return first_best(splits, lambda s: s["merit" if self.criterion == "gini" else "gain"])
+        return first_best(
+            splits, lambda s: s["merit" if self.criterion in ("gini", "error") else "gain"]
+        )
 
     def scored(self, groups, shared):
         known = [e for group in groups for e in group]
@@ -101,6 +115,7 @@ class Learner:
             "gain": gain,
             "gain_ratio": gain / entropy([self.mass(group) for group in [*groups, shared]]),
             "gini": drop(gini),
+            "error": drop(lambda masses: 1 - max(masses) / sum(masses)),
         }[self.criterion]
         return {"groups": groups, "shared": shared, "gain": gain, "merit": merit}
 

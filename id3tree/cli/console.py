@@ -23,6 +23,10 @@ _IN_ASCII |= {
     "≈": "~",
     "↓": "v",
     "±": "+-",
+    "χ": "chi",
+    "√": "sqrt",
+    "²": "^2",
+    "\xa0": " ",
 }
 
 # The flags that are not simply an option's Python name with dashes.
@@ -30,6 +34,7 @@ _FLAGS = {
     "categorical_features": "--categorical",
     "class_weight": "--balanced",
     "costs": "--cost",
+    "splits": "--binary",
     "min_samples_leaf": "--min-leaf",
     "monotonic_cst": "--increasing or --decreasing",
     "output": "--output-value",

@@ -13,6 +13,8 @@ from id3tree.cli import console
 from id3tree.cli.learning import learn
 from id3tree.cli.options import Algorithm, ColumnOptions, FileOptions, LearnerOptions
 from id3tree.cli.training import load_test_data, read_file
+from id3tree.utils.checks import check_choice
+from id3tree.utils.language import languages
 from id3tree.web.workbench.opening import Opening
 from id3tree.web.workbench.server import serve
 from id3tree.web.workbench.session import Session
@@ -26,10 +28,15 @@ def run(
     test: str | None,
     port: int,
     opens_browser: bool,
+    lang: str,
 ) -> None:
+    check_choice("lang", lang, *languages())
+
     def session(source: str | io.BytesIO, how: LearnerOptions, roles: ColumnOptions) -> Session:
         tree, table, *_ = learn(source, how, roles, layout)
-        return Session(tree, table, load_test_data(tree, test, roles, layout) if test else None)
+        return Session(
+            tree, table, load_test_data(tree, test, roles, layout) if test else None, lang
+        )
 
     def columns_of(content: bytes) -> tuple[list[str], str]:
         reading = read_file(io.BytesIO(content), layout)
@@ -40,7 +47,9 @@ def run(
         how = replace(options, algorithm=Algorithm(algorithm))
         return session(io.BytesIO(content), how, replace(columns, target=target))
 
-    opening = Opening(columns_of, start, None if data is None else session(data, options, columns))
+    opening = Opening(
+        columns_of, start, None if data is None else session(data, options, columns), lang
+    )
     with tempfile.TemporaryDirectory() as folder:
         try:
             asyncio.run(

@@ -10,13 +10,18 @@ from id3tree.cli.training import load_test_data
 from id3tree.evaluation.held_out import evaluate
 from id3tree.evaluation.scores import Evaluation
 from id3tree.export import model_file
+from id3tree.utils.language import speaking
 
 SCORES = ("accuracy", "baseline", "log_loss", "auc", "lift", "cost", "baseline_cost")
 
 
-def run(model: str, data: str, layout: FileOptions, columns: ColumnOptions, as_json: bool) -> None:
+def run(
+    model: str, data: str, layout: FileOptions, columns: ColumnOptions, lang: str, as_json: bool
+) -> None:
     tree = model_file.load(model)
-    found = evaluate(tree, *load_test_data(tree, data, columns, layout))
+    rows = load_test_data(tree, data, columns, layout)
+    with speaking(lang):
+        found = evaluate(tree, *rows)
     if as_json:
         console.deliver_json(as_dict(found))
     else:

@@ -1,7 +1,5 @@
 """`id3tree export`: a saved model in another form."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from id3tree.cli import console
@@ -14,8 +12,16 @@ from id3tree.export.rules import rules
 from id3tree.plots.picture import Drawing, draw
 from id3tree.plots.picture.extent import Depth
 from id3tree.text.footnotes import footnotes
-from id3tree.text.words import class_name, counted, literal, percent, rate
+from id3tree.text.words import (
+    class_name,
+    interval_text,
+    literal,
+    percent,
+    rate,
+    rows_text,
+)
 from id3tree.tree.structure import Tree
+from id3tree.utils.language import numeral, speaking, tr
 
 SUFFIXES = {".sql": "sql", ".py": "python", ".txt": "rules", ".csv": "rules"}
 SUFFIXES |= {f".{name}": name for name in ("svg", "png", "pdf", "dot")}
@@ -27,7 +33,9 @@ class Sql(NamedTuple):
     label: str | None
 
 
-def run(model: str, to: str | None, output: str | None, sql: Sql, depth: Depth, style: str) -> None:
+def run(
+    model: str, to: str | None, output: str | None, sql: Sql, depth: Depth, style: str, lang: str
+) -> None:
     check_outputs([model], output)
     suffix = suffix_of(output)
     implied = SUFFIXES.get(suffix)
@@ -48,30 +56,32 @@ def run(model: str, to: str | None, output: str | None, sql: Sql, depth: Depth, 
             console.deliver(to_sql(tree, sql.dialect, sql.output, label), output)
         case "python":
             console.deliver(to_python(tree), output)
-        case "rules" if suffix == ".csv":
-            console.deliver(to_csv(rules(tree).reset_index()), output)
-        case "rules" if output is None:
-            console.show(_rule_list(tree))
         case "rules":
-            console.deliver(_rule_list(tree), output)
+            with speaking(lang):
+                text = to_csv(rules(tree).reset_index()) if suffix == ".csv" else _rule_list(tree)
+            if output is None:
+                console.show(text)
+            else:
+                console.deliver(text, output)
         case _:
-            console.deliver(_picture(tree, to, depth, style), output)
+            with speaking(lang):
+                console.deliver(_picture(tree, to, depth, style), output)
 
 
 def _rule_list(tree: Tree) -> str:
     lines = []
     for rule in rules(tree).itertuples():
-        rows, answer = counted(rule.rows, "row"), literal(rule.prediction)
+        rows, answer = rows_text(rule.rows), literal(rule.prediction)
         if tree.decision.positive is None:
-            then = f"{answer}  ({rows}, confidence {percent(rule.confidence)})"
+            then = f"{answer}  ({rows}, {tr('Confidence').lower()} {percent(rule.confidence)})"
         else:
             then = (
                 f"{rate(rule.rate)} {class_name(tree, tree.decision.positive)}"
                 + f" → {answer}" * (not tree.has_one_answer)
             )
-            interval = f"95% interval {rate(rule.low)} to {rate(rule.high)}"
-            then += f"  ({rows}, {interval}, lift {rule.lift:.1f})"
-        lines.append(f"IF {rule.rule} THEN {then}  [{rule.Index}]")
+            interval = f"{tr('95% interval')} {interval_text(rule.low, rule.high)}"
+            then += f"  ({rows}, {interval}, {tr('Lift').lower()} {numeral(rule.lift, '.1f')})"
+        lines.append(tr("IF {rule} THEN {then}", rule=rule.rule, then=then) + f"  [{rule.Index}]")
     notes = list(footnotes(tree))
     return "\n".join([*lines, "", *notes] if notes else lines)
 
@@ -81,6 +91,4 @@ def _picture(tree: Tree, to: str, depth: Depth, style: str) -> str | bytes:
         picture = draw(Drawing(tree, depth, style=style))
         if to in ("svg", "dot"):
             return picture.svg if to == "svg" else picture.dot
-        with TemporaryDirectory() as folder:
-            picture.save(file := Path(folder, f"tree.{to}"))
-            return file.read_bytes()
+        return picture.to_bytes(to)

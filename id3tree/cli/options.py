@@ -11,7 +11,8 @@ from typer import Option
 
 Algorithm = StrEnum("Algorithm", "auto id3 c45 compact")
 Objective = StrEnum("Objective", "auto accuracy log_loss")
-Criterion = StrEnum("Criterion", "gain gain_ratio gini")
+Criterion = StrEnum("Criterion", "gain gain_ratio gini error")
+Method = StrEnum("Method", "reduced_error cost_complexity chi2")
 
 
 def option(metavar: str, about: str, *flags: str, **more: Any) -> Any:
@@ -35,6 +36,9 @@ class ColumnOptions:
     no_count: Annotated[
         bool, switch("--no-count", "Do not take a last column named Freq or Count as counts.")
     ] = False
+    class_counts: Annotated[
+        list[str] | None, option("NAME", "A column that counts the rows of one class. Repeatable.")
+    ] = None
     ignore: Annotated[list[str] | None, option("NAME", "A column to leave out. Repeatable.")] = None
     categorical: Annotated[
         list[str] | None, option("NAME", "A column whose numbers are codes. Repeatable.")
@@ -60,6 +64,9 @@ class LearnerOptions:
     criterion: Annotated[
         Criterion | None, Option(help="What ID3 ranks columns by. By default, gain.")
     ] = None
+    binary: Annotated[bool, switch("--binary", "Gather a category's values into two groups.")] = (
+        False
+    )
     start: Annotated[
         str | None, option("COLUMN|FILE", "Begin with this column, or with the outline in a file.")
     ] = None
@@ -83,6 +90,20 @@ class LearnerOptions:
     decreasing: Annotated[
         list[str] | None, option("NAME", "The rate never rises with this. Repeatable.")
     ] = None
+
+
+@dataclass(frozen=True)
+class PruningOptions:
+    """How to prune the tree once it is learned."""
+
+    prune: Annotated[Method | None, Option(help="Prune the tree, which is by default ID3's.")] = (
+        None
+    )
+    alpha: Annotated[
+        float | None,
+        option("X", "What a leaf must take off the error rate, or the significance level.", min=0),
+    ] = None
+    prune_on: Annotated[str | None, option("FILE", "The held-out rows for reduced_error.")] = None
 
 
 @dataclass(frozen=True)

@@ -16,20 +16,23 @@ from id3tree.engine.route import cell
 from id3tree.export import model_file
 from id3tree.reading.grid import unused_name
 from id3tree.text.branches import rule_texts
-from id3tree.text.words import counted, literal
+from id3tree.text.words import literal, rows_text
 from id3tree.tree.prediction import Prediction
 from id3tree.tree.structure import NewValues, Tree
 from id3tree.utils.arrays import Array
+from id3tree.utils.language import speaking, tr
 
 
-def run(model: str, data: str, layout: FileOptions, output: str | None, why: bool) -> None:
+def run(
+    model: str, data: str, layout: FileOptions, output: str | None, why: bool, lang: str
+) -> None:
     check_outputs([model, data], output)
     if suffix_of(output) in (".xlsx", ".xls", ".parquet", ".arff", ".tsv", ".json"):
         raise ValueError(f"Predictions are written as CSV, and {output!r} names another format.")
     tree = model_file.load(model)
     reading = read_like(tree, data, layout)
 
-    with console.progress("Predicting"):
+    with console.progress("Predicting"), speaking(lang):
         prediction = Prediction.of(tree, reading.table)
         prediction.warn_of_lost_columns()
         answers = tree.schema.classes.take(prediction.answers())
@@ -60,10 +63,15 @@ def _reasons(prediction: Prediction) -> Array:
     for node, rule in zip(reached, rule_texts(tree, reached), strict=True):
         stopped[node] = rule
         if not tree.is_leaf[node]:
-            start = f"{rule}; then " * bool(node) + literal(tree.feature(node).name)
-            gap = "missing or new" if tree.new_values == NewValues.MISSING else "missing"
-            stopped[node] = f"{start} has no branch for this row, so node {node} answers"
-            shared[node] = f"{start} is {gap}, so the row is shared among the branches"
+            own = {"name": literal(tree.feature(node).name), "node": node}
+            stopped[node] = tr("{name} has no branch for this row, so node {node} answers", **own)
+            shared[node] = (
+                tr("{name} is missing or new, so the row is shared among the branches", **own)
+                if tree.new_values == NewValues.MISSING
+                else tr("{name} is missing, so the row is shared among the branches", **own)
+            )
+            for texts in (stopped, shared) if node else ():
+                texts[node] = tr("{rule}; then {reason}", rule=rule, reason=texts[node])
     reasons, rows = stopped[prediction.ends], prediction.shared()
     reasons[rows] = shared[prediction.ends[rows]]
     return reasons
@@ -77,6 +85,6 @@ def _count_new_values(tree: Tree, table: pd.DataFrame) -> None:
     if names := [name for name, found in is_new.items() if found.any()]:
         n_rows = int(np.any(list(is_new.values()), axis=0).sum())
         console.note(
-            f"{counted(n_rows, 'row')} of {len(table):,} had a value that the model never saw, "
+            f"{rows_text(n_rows)} of {len(table):,} had a value that the model never saw, "
             f"in {listed(names)}."
         )

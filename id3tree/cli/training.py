@@ -11,12 +11,13 @@ import pandas as pd
 from id3tree.cli import console
 from id3tree.cli.options import ColumnOptions, FileOptions
 from id3tree.cli.roles import ends_with_counts, find_target
+from id3tree.data.class_counts import from_class_counts
 from id3tree.data.frame import listed, place_of
 from id3tree.data.suspects import has_id_name
 from id3tree.data.table import Table
 from id3tree.datasets import BUILT_IN
 from id3tree.learners import Learner
-from id3tree.text.words import counted, literal, series
+from id3tree.text.words import counted, literal, rows_text, series
 from id3tree.tree.structure import Tree
 
 if TYPE_CHECKING:
@@ -62,6 +63,9 @@ def load_test_data(
 ) -> "TrainingData":
     reading = read_like(tree, data, layout)
     frame, target = reading.table, columns.target or tree.schema.target
+    if columns.class_counts:
+        X, y, counts = _by_class(frame, columns)
+        return TrainingData(X, y.map(lambda name: class_named(name, tree.schema.labels)), counts)
     if target is None:
         raise ValueError("The model does not know its target's name. Name that column in --target.")
     place_of(target, frame.columns.tolist())
@@ -115,12 +119,15 @@ def load_data(data: str | io.BytesIO, columns: ColumnOptions, layout: FileOption
             [*ignore, *(n for n in grid.left_out if n != columns.target)],
         )
         found = grid.count or (frame.columns[-1] if ends_with_counts(frame) else None)
-        if count is None and found not in (None, columns.target) and not columns.no_count:
+        is_wanted = not (columns.no_count or columns.class_counts)
+        if count is None and found not in (None, columns.target) and is_wanted:
             count = found
             console.note(f"Took {count!r} as the count of each row; --no-count overrides this.")
     others = [*ignore, *([] if count is None else [count])]
     for name in (*others, *(columns.categorical or [])):
         place_of(name, frame.columns.tolist())
+    if columns.class_counts:
+        return _by_class(frame.drop(columns=ignore), columns)
     target = find_target(frame, columns, others, declared)
 
     frame = _with_target(frame, target)
@@ -128,6 +135,14 @@ def load_data(data: str | io.BytesIO, columns: ColumnOptions, layout: FileOption
     if X.columns.empty:
         raise ValueError(f"There is no column left to predict {target!r} from.")
     return TrainingData(X, _labels(frame[target]), None if count is None else _counts(frame[count]))
+
+
+def _by_class(frame: pd.DataFrame, columns: ColumnOptions) -> TrainingData:
+    """With no column of classes, --target only says what to call them."""
+    if columns.count is not None or columns.target in frame:
+        raise ValueError("--class-counts takes the place of --count, and of a column in --target.")
+    names = columns.class_counts or []
+    return TrainingData(*from_class_counts(frame, names, target=columns.target or "class"))
 
 
 def make_table(training: TrainingData, columns: ColumnOptions, learner: Learner) -> Table:
@@ -141,7 +156,7 @@ def _with_target(frame: pd.DataFrame, target: Hashable) -> pd.DataFrame:
         raise ValueError(f"No row has a value for the target, {target!r}.")
     if known.all():
         return frame
-    console.note(f"Left out {counted((~known).sum(), 'row')} with no value for {target!r}.")
+    console.note(f"Left out {rows_text((~known).sum())} with no value for {target!r}.")
     return frame[known]
 
 
@@ -178,9 +193,11 @@ def describe(table: Table) -> None:
     schema, n_rows = table.schema, table.weights.sum()
     kinds = pd.Series([feature.kind for feature in schema.features]).value_counts(sort=False)
     plurals = {"category": "categories", "number": "numbers", "date": "dates"}
-    columns = series([f"{counted(n, 'column')} of {plurals[kind]}" for kind, n in kinds.items()])
+    columns = series(
+        [f"{counted(n, 'column', 'columns')} of {plurals[kind]}" for kind, n in kinds.items()]
+    )
     classes = counted(len(schema.classes), "class", "classes")
-    console.note(f"Read {counted(n_rows, 'row')} in {classes}, with {columns}.")
+    console.note(f"Read {rows_text(n_rows)} in {classes}, with {columns}.")
     if schema.ignored:
         console.note(
             f"Set aside {listed(schema.ignored)}: an identifier cannot predict a new row. "

@@ -4,6 +4,7 @@ import difflib
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -130,10 +131,14 @@ def listed(items: Iterable[Any], most: int = 5) -> str:
     return ", ".join(shown[:most]) + more
 
 
-def place_of(name: Hashable, names: Sequence[Hashable]) -> int:
+def place_of(name: Hashable, names: Sequence[Hashable], or_position: bool = False) -> int:
     """Find a column by name, or say which one may have been meant."""
     if name in names:
         return names.index(name)
+    if or_position and isinstance(name, Integral):
+        if not 0 <= int(name) < len(names):
+            raise ValueError(f"There is no column {name}; X has {len(names):,}.")
+        return int(name)
     spellings = {str(other).casefold(): other for other in names}
     close = difflib.get_close_matches(str(name).casefold(), spellings, n=1)
     hint = (

@@ -45,6 +45,8 @@ class Table:
     weights: Floats
     # Whether it is only some of the rows that the user gave.
     is_sample: bool = False
+    # What the user calls each row, such as D1 to D14, if anything.
+    row_names: Column | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -103,6 +105,7 @@ def make_table(
     target = as_column(y, "y", frame.n_rows, frame.index)
     weights = as_weights(sample_weight, frame.n_rows, frame.index)
     columns = [frame.column(place) for place in range(frame.n_columns)]
+    kept: Array | slice = slice(None)
     if sample_weight is not None and not weights.all():
         kept = weights > 0
         columns, target, weights = [column[kept] for column in columns], target[kept], weights[kept]
@@ -144,7 +147,16 @@ def make_table(
     name = getattr(y, "name", None)
     target_name = name if isinstance(name, str) and name else None
     schema = Schema(tuple(features), classes, frame.named, target_name, layout)
-    return Table(schema, typed, codes, labels, weights)
+    return Table(schema, typed, codes, labels, weights, row_names=row_names(frame, schema, kept))
+
+
+def row_names(frame: Frame, schema: Schema, kept: Array | slice) -> Column | None:
+    """The first identifier's cells, or else an index of text."""
+    for name in schema.ignored:
+        if name in frame.names:
+            return frame.column(frame.names.index(name))[kept]
+    is_named = frame.index is not None and frame.index.dtype.kind not in "iuf"
+    return frame.index[kept] if is_named and frame.index is not None else None
 
 
 def _forced_categories(choice: Any, frame: Frame) -> set[int]:

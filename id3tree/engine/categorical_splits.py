@@ -89,7 +89,8 @@ def best_category_split(
     if splitter.two_groups:
         n_branches, ordered = 2, column["kind"] == ORDERED
         with_missing = has_missing and not splitter.fractional
-        thin = THIN_ROWS * splitter.unit if n_values > MANY_VALUES and not ordered else 0.0
+        has_many = splitter.join_thin and n_values > MANY_VALUES and not ordered
+        thin = THIN_ROWS * splitter.unit if has_many else 0.0
         n_rows, candidate["n_thin"] = _gather_thin(table, thin, with_missing, contingency)
         if n_rows < 2:
             return n_values

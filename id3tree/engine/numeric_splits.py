@@ -16,7 +16,7 @@ from id3tree.engine.presort import add_counts, copy_row, count_known, label_of, 
 from id3tree.engine.records import STOP
 from id3tree.engine.running_impurity import from_terms, log2, size_times_impurity, term
 from id3tree.engine.state import Samples, Splitter
-from id3tree.impurity import ENTROPY, total
+from id3tree.impurity import ENTROPY, ERROR, total
 from id3tree.utils.arrays import FloatGrid, Floats, Longs, Record
 from id3tree.utils.jit import allocating_helper, helper
 
@@ -290,6 +290,10 @@ def _scan_block(
         remainder = from_terms(measure, left, left_terms) + from_terms(
             measure, size - left, right_terms
         )
+        if measure == ERROR:  # It goes by the largest class, and is no sum of terms.
+            _fill_right(counts)
+            remainder = size_times_impurity(ERROR, counts[LEFT], class_weight)
+            remainder += size_times_impurity(ERROR, counts[RIGHT], class_weight)
         if remainder >= best - tie and len(scan.curve) == 0:
             continue
         _fill_right(counts)

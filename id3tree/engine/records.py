@@ -74,6 +74,8 @@ OUTCOMES = (
     "leaf_limit",  # no tree within the budget can be this deep
     "given",  # the user chose its split
     "given_leaf",
+    "cost_complexity",
+    "chi2",  # `loss_before` holds the statistic, and `loss_after` the p-value
 )
 (
     CHOSEN,
@@ -93,6 +95,8 @@ OUTCOMES = (
     LEAF_LIMIT,
     GIVEN,
     GIVEN_LEAF,
+    COST_COMPLEXITY,
+    NOT_SIGNIFICANT,
 ) = range(len(OUTCOMES))
 
 BLANK_SPLIT = np.array((LEAF, 0, 0, STOP, STOP, 0, 0, np.nan), SPLIT)

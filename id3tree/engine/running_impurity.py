@@ -1,6 +1,6 @@
 """Impurity multiplied out, so that moving one sample changes one term and not the whole sum.
 
-n·H = n·log n − Σ c·log c          n·Gini = n − Σ c² / n
+n·H = n·log n − Σ c·log c          n·Gini = n − Σ c² / n          n·error = n − max c
 
 The searches within a column compare its splits in this form. impurity.py scores the one that wins.
 """
@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from id3tree.impurity import GINI
+from id3tree.impurity import ERROR, GINI
 from id3tree.utils.arrays import Floats
 from id3tree.utils.jit import helper
 
@@ -42,8 +42,9 @@ def from_terms(measure: int, n: float, terms: float) -> float:
 
 @helper
 def size_times_impurity(measure: int, counts: Floats, class_weight: Floats) -> float:
-    n = terms = 0.0
+    n = terms = most = 0.0
     for label in range(len(counts)):
         n += counts[label] * class_weight[label]
         terms += term(measure, counts[label] * class_weight[label])
-    return from_terms(measure, n, terms)
+        most = max(most, counts[label] * class_weight[label])
+    return n - most if measure == ERROR else from_terms(measure, n, terms)

@@ -120,6 +120,7 @@ class Splitter(NamedTuple):
     unit: float  # the weight of one row
     fractional: bool  # share a row with a missing value among the branches
     two_groups: bool = False  # gather a category's values into two branches
+    join_thin: bool = False  # and keep the rarest of many values together
     pool_small: bool = False  # send values that are too rare down the "other" branch
     score_all: bool = False  # every figure of every column, even those that are sure to lose
     tie: float = TIE

@@ -17,9 +17,11 @@ from id3tree.estimators.judging import TreeJudging
 from id3tree.estimators.steering import TreeSteering
 from id3tree.estimators.views import TreeViews
 from id3tree.learners import Learner, reduced_error
+from id3tree.learners.post_pruning import METHODS, post_pruned
 from id3tree.tree.prediction import Prediction
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import Array
+from id3tree.utils.checks import check_choice
 
 
 class TableEstimator(BaseEstimator):
@@ -104,12 +106,44 @@ class TreeClassifier(TreeViews, TreeJudging, TreeSteering, ClassifierMixin, Tabl
         weights = as_weights(sample_weight, frame.n_rows, frame.index)
         return float(np.average(answers == truth, weights=weights))
 
-    def prune(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Reduced-error pruning on held-out rows, given as in `fit`. It returns a new model.
+    def prune(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        method: str = "reduced_error",
+        alpha: float | None = None,
+    ) -> Self:
+        """A new model, without the subtrees that do not earn their place.
 
-        From the bottom up, a subtree becomes a leaf unless it makes fewer errors on these rows.
+        Parameters
+        ----------
+        X, y, sample_weight
+            Held-out rows for "reduced_error", and the training rows for the other methods.
+        method : "reduced_error", "cost_complexity" or "chi2"
+            A subtree stays if it makes fewer errors on the held-out rows than a leaf would; if
+            each leaf that it adds takes over `alpha` off the error rate; or if it has a test that
+            is significant at the level `alpha`.
+        alpha : float, optional
+            By default, chosen by cross-validation for "cost_complexity", and 0.05 for "chi2".
+
+        Examples
+        --------
+        >>> from id3tree import ID3Classifier, datasets
+        >>> X, y = datasets.load_titanic()
+        >>> full = ID3Classifier().fit(X, y)
+        >>> full.get_n_leaves(), full.prune(X, y, method="chi2").get_n_leaves()
+        (14, 10)
         """
-        return copy.copy(self)._adopt(reduced_error.prune(self._tree, X, y, sample_weight))
+        check_choice("method", method, "reduced_error", *METHODS)
+        if method in METHODS:
+            pruned = post_pruned(self._tree, self._training(X, y, sample_weight), method, alpha)
+        elif alpha is None:
+            pruned = reduced_error.prune(self._tree, X, y, sample_weight)
+        else:
+            raise ValueError("`alpha` goes only with the methods 'cost_complexity' and 'chi2'.")
+        return copy.copy(self)._adopt(pruned)
 
     def get_depth(self) -> int:
         """The most tests on a path from the root."""

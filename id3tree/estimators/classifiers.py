@@ -14,8 +14,10 @@ class ID3Classifier(TreeClassifier):
 
     Parameters
     ----------
-    criterion : "gain", "gain_ratio" or "gini"
-        What columns are ranked by. "entropy" means "gain".
+    criterion : "gain", "gain_ratio", "gini" or "error"
+        What columns are ranked by. "entropy" means "gain", and "error" is misclassification error.
+    splits : "multiway" or "binary"
+        A branch for each of a category's values, or two groups of them as in CART.
     missing : "branch" or "fractional"
         Whether a missing value takes one branch, or is shared among them all.
     max_depth : int, optional
@@ -54,6 +56,7 @@ class ID3Classifier(TreeClassifier):
     _learner = ID3
 
     criterion: str = "gain"
+    splits: str = "multiway"
     missing: str = "branch"
     max_depth: int | None = None
     max_leaf_nodes: int | None = None

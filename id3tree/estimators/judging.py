@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from id3tree.data.table import Table
 from id3tree.tree.structure import Tree
+from id3tree.utils.checks import check_test_rows
+from id3tree.utils.language import speaking
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,7 +18,9 @@ class TreeJudging:
     def _tree(self) -> Tree:
         raise NotImplementedError
 
-    def evaluate(self, X: Any, y: Any, *, sample_weight: Any = None) -> "Evaluation":
+    def evaluate(
+        self, X: Any, y: Any, *, sample_weight: Any = None, lang: str = "en"
+    ) -> "Evaluation":
         """Scores on rows that the model never saw, each leaf's rate on them, and their drift.
 
         >>> from id3tree import ID3Classifier, datasets
@@ -27,10 +31,18 @@ class TreeJudging:
         """
         from id3tree.evaluation.held_out import evaluate
 
-        return evaluate(self._tree, X, y, sample_weight)
+        with speaking(lang):
+            return evaluate(self._tree, X, y, sample_weight)
 
     def cross_validate(
-        self, X: Any, y: Any, folds: int = 10, *, sample_weight: Any = None, random_state: int = 0
+        self,
+        X: Any,
+        y: Any,
+        folds: int = 10,
+        *,
+        sample_weight: Any = None,
+        random_state: int = 0,
+        lang: str = "en",
     ) -> "Evaluation":
         """The same scores, from trees made the same way on all but one of some stratified folds.
 
@@ -38,19 +50,32 @@ class TreeJudging:
         """
         from id3tree.evaluation.cross_validation import cross_validate
 
-        return cross_validate(self._tree, self._training(X, y, sample_weight), folds, random_state)
+        with speaking(lang):
+            return cross_validate(
+                self._tree, self._training(X, y, sample_weight), folds, random_state
+            )
 
     def size_table(
-        self, X: Any, y: Any, *, sample_weight: Any = None, folds: int = 10, random_state: int = 0
+        self,
+        X: Any,
+        y: Any,
+        *,
+        sample_weight: Any = None,
+        folds: int = 10,
+        random_state: int = 0,
+        test: tuple[Any, ...] | None = None,
     ) -> "pd.DataFrame":
         """Training and cross-validated error by number of leaves, for `id3tree.plot_sizes`.
 
         It takes the training data. The row marked `chosen` is this tree, and the others are what
-        cost-complexity pruning gives at each `alpha`.
+        cost-complexity pruning gives at each `alpha`. `test` is `(X, y)` or `(X, y, sample_weight)`
+        for held-out rows, and adds each tree's `test_error` on them.
         """
         from id3tree.evaluation.sizes import size_table
 
-        return size_table(self._tree, self._training(X, y, sample_weight), folds, random_state)
+        check_test_rows(test)
+        table = self._training(X, y, sample_weight)
+        return size_table(self._tree, table, folds, random_state, test=test)
 
     def stability(
         self,

@@ -61,7 +61,13 @@ class TreeSteering:
         return self._with(steered(self._tree, review.builder, review.visit(node), Step()))
 
     def edit(
-        self, X: Any, y: Any, test: tuple[Any, ...] | None = None, *, sample_weight: Any = None
+        self,
+        X: Any,
+        y: Any,
+        test: tuple[Any, ...] | None = None,
+        *,
+        sample_weight: Any = None,
+        lang: str = "en",
     ) -> "Workbench":
         """The workbench, for a notebook. It takes the training data.
 
@@ -74,7 +80,7 @@ class TreeSteering:
 
         check_test_rows(test)
         table = Review.of(self._tree, X, y, sample_weight).table
-        return Workbench(Session(self._tree, table, test), copy.copy(self)._with)
+        return Workbench(Session(self._tree, table, test, lang), copy.copy(self)._with)
 
     def _with(self, tree: Tree) -> Self:
         model = copy.copy(self)._adopt(tree)

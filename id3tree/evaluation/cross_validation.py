@@ -8,7 +8,7 @@ from id3tree.data.table import Table
 from id3tree.engine.runner import Engine
 from id3tree.evaluation.scores import Evaluation
 from id3tree.evaluation.tally import Tally
-from id3tree.learners import learner_of
+from id3tree.learners.post_pruning import remade
 from id3tree.tree.prediction import Prediction
 from id3tree.tree.structure import Tree
 from id3tree.utils.checks import check_whole
@@ -25,9 +25,9 @@ def cross_validate(
     on_fold: Callable[[], object] = object,
 ) -> Evaluation:
     """`on_fold` hears of each fold's end."""
-    learner, tallies = learner_of(tree), []
+    tallies = []
     for training, held_out in stratified_folds(tree, table, n_folds, random_state):
-        tallies.append(tally_on(learner.fit(training), held_out))
+        tallies.append(tally_on(remade(tree, training), held_out))
         on_fold()
     return Evaluation(tree, tallies, table.schema.labels)
 

@@ -10,8 +10,19 @@ import pandas as pd
 from id3tree.evaluation import segments as by_leaf
 from id3tree.evaluation.tally import Tally
 from id3tree.text.document import Document
-from id3tree.text.words import class_name, count, counted, largest, literal, percent, series, tenths
+from id3tree.text.words import (
+    class_name,
+    count,
+    counted,
+    largest,
+    literal,
+    percent,
+    rows_text,
+    series,
+    tenths,
+)
 from id3tree.tree.structure import Tree
+from id3tree.utils.language import current, numeral, speaking, tr
 
 # Lift is given for this share of the rows, those that the tree ranks highest.
 TOP = 0.1
@@ -50,7 +61,8 @@ class Evaluation:
         segments: pd.DataFrame | None = None,
         drift: pd.DataFrame | None = None,
     ) -> None:
-        self._tree, self._labels = tree, labels
+        # It is put into words later, in the language that it was asked for in.
+        self._tree, self._labels, self._lang = tree, labels, current().code
         self._parts, self._all = tallies, Tally.joined(tallies)
         self.segments, self.drift = segments, drift
         self.n_folds = len(tallies) if segments is None else 0
@@ -113,53 +125,60 @@ class Evaluation:
 
     def headline(self) -> list[tuple[str, str]]:
         """Pairs of a label and a figure. What the user asked for comes first."""
-        found = []
+        found, accuracy = [], (tr("Accuracy"), tenths(self.accuracy))
         if self.cost is not None and self.baseline_cost is not None:
-            always = f"Cost of always answering {class_name(self._tree, self._cheapest)}"
-            found += [("Cost per row", _cost(self.cost)), (always, _cost(self.baseline_cost))]
+            always = tr(
+                "Cost of always answering {answer}", answer=class_name(self._tree, self._cheapest)
+            )
+            found += [(tr("Cost per row"), _cost(self.cost)), (always, _cost(self.baseline_cost))]
         if self.lift is not None and self.auc is not None:
-            found += [("AUC", f"{self.auc:.3f}"), ("Lift in the riskiest 10%", f"{self.lift:.1f}×")]
-        if found:
-            return [*found, ("Accuracy", tenths(self.accuracy))]
-        guessing = f"Always guessing {class_name(self._tree, self._commonest)}"
-        return [("Accuracy", tenths(self.accuracy)), (guessing, tenths(self.baseline))]
+            lift = tr("Lift in the riskiest {top:.0%}", top=TOP)
+            found += [("AUC", numeral(self.auc, ".3f")), (lift, f"{numeral(self.lift, '.1f')}×")]
+        return [*found, accuracy] if found else [accuracy, self._guessing()]
 
     def sentences(self) -> list[str]:
         """The headline in words, then the classes that are missed, then any drift."""
-        where = counted(self.n_folds, "fold") if self.n_folds else counted(self.n_rows, "row")
+        where = counted(self.n_folds, "fold", "folds") if self.n_folds else rows_text(self.n_rows)
         return [
             *self._scores(where),
             *self._missed(),
             *by_leaf.drift_sentences(self.drift, self.n_rows),
         ]
 
+    def _guessing(self) -> tuple[str, str]:
+        name = class_name(self._tree, self._commonest)
+        return tr("Always guessing {answer}", answer=name), tenths(self.baseline)
+
     def _scores(self, where: str) -> Iterator[str]:
         tree, is_first = self._tree, True
         if self.cost is not None and self.baseline_cost is not None:
-            own, always = _cost(self.cost), _cost(self.baseline_cost)
-            label = "Cross-validated cost" if self.n_folds else "Test cost"
-            yield (
-                f"{label}: {own} a row ({where}). Always answering "
-                f"{class_name(tree, self._cheapest)}: {always}."
+            yield tr(
+                "{score}: {cost} a row ({where}). Always answering {answer}: {always}.",
+                score=tr("Cross-validated cost") if self.n_folds else tr("Test cost"),
+                cost=_cost(self.cost),
+                where=where,
+                answer=class_name(tree, self._cheapest),
+                always=_cost(self.baseline_cost),
             )
             is_first = False
         if self.lift is not None and self.auc is not None and tree.decision.positive is not None:
-            name = class_name(tree, tree.decision.positive)
-            label = "Cross-validated AUC" if self.n_folds else "Test AUC"
-            yield (
-                f"{label}: {self.auc:.3f} ({where}). Lift: {self.lift:.1f}, as the riskiest 10% of "
-                f"the rows hold {percent(self.lift * TOP)} of {name}."
+            yield tr(
+                "{score}: {auc:.3f} ({where}). Lift: {lift:.1f}, as the riskiest {top:.0%} of the "
+                "rows hold {share} of {name}.",
+                score=tr("Cross-validated AUC") if self.n_folds else tr("Test AUC"),
+                auc=self.auc,
+                where=where,
+                lift=self.lift,
+                top=TOP,
+                share=percent(self.lift * TOP),
+                name=class_name(tree, tree.decision.positive),
             )
             is_first = False
-        guessing = f"Always guessing {class_name(tree, self._commonest)}: {tenths(self.baseline)}."
-        if self.cost is not None:
-            # To save cost, a tree gives up accuracy on purpose, so guessing is no rival.
-            yield f"Accuracy: {tenths(self.accuracy)}."
-        elif is_first:
-            label = "Cross-validated accuracy" if self.n_folds else "Test accuracy"
-            yield f"{label}: {tenths(self.accuracy)} ({where}). {guessing}"
-        else:
-            yield f"Accuracy: {tenths(self.accuracy)}. {guessing}"
+        label = tr("Cross-validated accuracy") if self.n_folds else tr("Test accuracy")
+        own = f"{label}: {tenths(self.accuracy)} ({where})."
+        own = own if is_first else f"{tr('Accuracy')}: {tenths(self.accuracy)}."
+        # To save cost, a tree gives up accuracy on purpose, so guessing is no rival.
+        yield own if self.cost is not None else f"{own} {': '.join(self._guessing())}."
 
     def _missed(self) -> Iterator[str]:
         missed, rows = 1 - self.by_class["recall"].to_numpy(), self.by_class["rows"].to_numpy()
@@ -167,15 +186,22 @@ class Evaluation:
         is_hidden = (missed >= MANY_MISSED) & (missed >= 1.5 * (1 - self.accuracy))
         places = np.flatnonzero((rows > 0) & ((missed > 0.5) | is_hidden))
         named = [
-            f"{percent(missed[c])} of {literal(self._labels[c])}"
+            tr("{share} of {name}", share=percent(missed[c]), name=literal(self._labels[c]))
             for c in places[np.argsort(-(missed * rows)[places], kind="stable")]
         ]
         if named:
-            yield f"It misses {series(named, most=5)}."
+            yield tr("It misses {classes}.", classes=series(named, most=5))
         if unseen := self._labels[len(self._tree.schema.classes) :]:
-            yield f"Training had no rows of {series([literal(label) for label in unseen], most=5)}."
+            yield tr(
+                "Training had no rows of {classes}.",
+                classes=series([*map(literal, unseen)], most=5),
+            )
 
     def to_document(self) -> Document:
+        with speaking(self._lang):
+            return self._document()
+
+    def _document(self) -> Document:
         page, rows = Document(), self.by_class["rows"].to_numpy()
         page.say(*self.sentences())
         shown, table = largest(rows, MOST_CLASSES_SHOWN), self.confusion.to_numpy()
@@ -193,10 +219,10 @@ class Evaluation:
         ]
         page.table(
             [
-                "True ↓ Answer →",
+                tr("True ↓ Answer →"),
                 *(literal(self._labels[c]) for c in answers),
-                "Recall",
-                "Precision",
+                tr("Recall"),
+                tr("Precision"),
             ],
             lines,
         )
@@ -216,4 +242,4 @@ class Evaluation:
 
 
 def _cost(cost: float) -> str:
-    return f"{cost:,.0f}" if cost >= 100 else f"{cost:#.3g}"
+    return numeral(cost, ",.0f" if cost >= 100 else "#.3g")

@@ -10,9 +10,10 @@ from id3tree.data.rows import NEW, read_rows
 from id3tree.engine.route import cell
 from id3tree.text.branches import rule_texts
 from id3tree.text.document import Document
-from id3tree.text.words import count, literal, percent, rate
+from id3tree.text.words import count, interval_text, literal, percent, rate
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import Array, FloatGrid, Floats
+from id3tree.utils.language import numeral, tr
 
 Z_95 = 1.959963984540054
 # By custom, a population stability index above this is a large shift.
@@ -67,8 +68,8 @@ def write_segments(page: Document, segments: pd.DataFrame, name: str) -> None:
             str(each.Index),
             count(each.rows),
             rate(each.rate),
-            f"{rate(each.low)} to {rate(each.high)}",
-            f"{each.lift:.1f}",
+            interval_text(each.low, each.high),
+            numeral(each.lift, ".1f"),
             percent(each.captured),
             rate(each.training_rate),
             each.rule,
@@ -77,12 +78,27 @@ def write_segments(page: Document, segments: pd.DataFrame, name: str) -> None:
     ]
     if lines:
         page.table(
-            ["Node", "Rows", name, "95% interval", "Lift", "Captured", "In training", "Rule"],
+            [
+                tr("Node"),
+                tr("Rows"),
+                name,
+                tr("95% interval"),
+                tr("Lift"),
+                tr("Captured"),
+                tr("In training"),
+                tr("Rule"),
+            ],
             lines,
             "rrrrrrrl",
         )
     if len(segments.dropna()) > MOST_SEGMENTS:
-        page.say(f"These are the riskiest {MOST_SEGMENTS} of {len(segments):,} segments.")
+        page.say(
+            tr(
+                "These are the riskiest {some} of {all:,} segments.",
+                some=MOST_SEGMENTS,
+                all=len(segments),
+            )
+        )
 
 
 def find_drift(tree: Tree, frame: Frame, weights: Floats, ended: FloatGrid) -> pd.DataFrame:
@@ -117,15 +133,21 @@ def drift_sentences(drift: pd.DataFrame | None, n_rows: float) -> Iterator[str]:
         return
     # Chance alone gives an index of about (leaves - 1) / rows.
     if (psi := drift["psi"].iloc[0]) > LARGE_SHIFT + 3 * drift.attrs["leaves"] / n_rows:
-        yield f"These rows fall among the leaves quite unlike the training rows (PSI {psi:.2f})."
+        yield tr(
+            "These rows fall among the leaves quite unlike the training rows (PSI {psi:.2f}).",
+            psi=psi,
+        )
     for each in drift.iloc[1:].itertuples():
         if abs(each.missing - each.training_missing) >= NOTABLE + n_rows**-0.5:
-            yield (
-                f"{literal(each.Index)} is missing in {percent(each.missing)} of them, against "
-                f"{percent(each.training_missing)} in training."
+            yield tr(
+                "{name} is missing in {now} of them, against {then} in training.",
+                name=literal(each.Index),
+                now=percent(each.missing),
+                then=percent(each.training_missing),
             )
         if each.new >= NOTABLE:
-            yield (
-                f"{literal(each.Index)} has a value that training never saw in "
-                f"{percent(each.new)} of them."
+            yield tr(
+                "{name} has a value that training never saw in {share} of them.",
+                name=literal(each.Index),
+                share=percent(each.new),
             )

@@ -1,14 +1,17 @@
 """How smaller and larger trees would do than the one that was chosen."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from id3tree.data.table import Table
 from id3tree.evaluation.cross_validation import stratified_folds, tally_on
+from id3tree.evaluation.held_out import evaluate
 from id3tree.evaluation.tally import Tally
 from id3tree.learners import learner_of
+from id3tree.learners.post_pruning import remade
 from id3tree.tree.structure import Tree
 
 
@@ -18,6 +21,7 @@ def size_table(
     n_folds: int = 10,
     random_state: int = 0,
     on_fold: Callable[[], object] = object,
+    test: tuple[Any, ...] | None = None,
 ) -> pd.DataFrame:
     """A row for each size that cost-complexity pruning gives, and one for the tree itself."""
     learner = learner_of(tree)
@@ -38,7 +42,7 @@ def size_table(
     tallies: list[list[Tally]] = []
     for training, held_out in stratified_folds(tree, table, n_folds, random_state):
         prune = learner.pruner(training, tree)
-        trees = [learner.fit(training), *(prune(alpha) for alpha in middles)]
+        trees = [remade(tree, training), *(prune(alpha) for alpha in middles)]
         tallies.append([tally_on(each, held_out) for each in trees])
         on_fold()
 
@@ -55,6 +59,7 @@ def size_table(
             "cv_error_se": np.sqrt(error * (1 - error) / n_rows),
             "cv_log_loss": held_out_tally.log_loss(),
             **({} if costs is None else {"cv_cost": held_out_tally.cost(costs)}),
+            **({} if test is None else {"test_error": 1 - evaluate(each, *test).accuracy}),
             "chosen": each is tree,
         }
     return pd.DataFrame.from_dict(rows, orient="index").sort_index().rename_axis("leaves")

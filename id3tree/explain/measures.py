@@ -16,8 +16,10 @@ from id3tree.data.targets import as_column, as_labels, as_weights, index_of
 from id3tree.learners import ID3
 from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.candidates import Candidates
+from id3tree.text.branches import shown_conditions
 from id3tree.text.words import as_date
-from id3tree.utils.arrays import Record
+from id3tree.utils.arrays import Array, Floats, Record
+from id3tree.utils.language import tr
 
 # More different numbers than this look like measurements, and not like the codes of groups.
 MOST_CODES = 10
@@ -48,10 +50,7 @@ def entropy(y: Any = None, *, counts: Any = None, sample_weight: Any = None) -> 
     if sample_weight is not None:
         raise ValueError("sample_weight goes with labels, and not with counts.")
     counts = as_column(counts.values() if isinstance(counts, Mapping) else counts, "counts")
-    counts = np.asarray(counts, dtype=np.float64)
-    if not (np.isfinite(counts).all() and (counts >= 0).all() and counts.any()):
-        raise ValueError("counts must be finite, not negative, and not all zero.")
-    return float(impurity.entropy(counts))
+    return float(impurity.entropy(_checked(np.asarray(counts, dtype=np.float64))))
 
 
 def _looks_like_counts(y: Any) -> bool:
@@ -66,30 +65,40 @@ def _looks_like_counts(y: Any) -> bool:
     return max(y) >= len(y) or min(y) > 1 or any(each % 1 for each in y)
 
 
-def conditional_entropy(y: Any, *, given: Any, sample_weight: Any = None) -> float:
+def conditional_entropy(
+    y: Any = None, *, given: Any = None, counts: Any = None, sample_weight: Any = None
+) -> float:
     """The entropy that is left in y once `given` is known. Each of its values is a group.
+
+    In place of those two, `counts` may give the rows, with a line for each group.
 
     >>> round(conditional_entropy([0, 0, 0, 1], given=["a", "a", "b", "b"]), 3)
     0.5
     """
-    before, split = _split(y, given, sample_weight)
+    before, split = _split(y, given, counts, sample_weight)
     return max(before - float(split["gain"]), 0.0)
 
 
-def information_gain(y: Any, *, given: Any, sample_weight: Any = None) -> float:
-    """How much knowing `given` lowers the entropy of y.
+def information_gain(
+    y: Any = None, *, given: Any = None, counts: Any = None, sample_weight: Any = None
+) -> float:
+    """How much knowing `given` lowers the entropy of y. `counts` is the same, branch by class.
 
     >>> from id3tree.datasets import load_titanic
     >>> X, y = load_titanic()
     >>> round(information_gain(y, given=X["Sex"]), 7)
     0.1423912
+    >>> round(information_gain(counts=[[1364, 367], [126, 344]]), 7)
+    0.1423912
     """
-    return float(_split(y, given, sample_weight)[1]["gain"])
+    return float(_split(y, given, counts, sample_weight)[1]["gain"])
 
 
-def gain_ratio(y: Any, *, given: Any, sample_weight: Any = None) -> float:
+def gain_ratio(
+    y: Any = None, *, given: Any = None, counts: Any = None, sample_weight: Any = None
+) -> float:
     """The gain divided by the entropy of `given` itself, which is high if it has many values."""
-    return float(_split(y, given, sample_weight)[1]["gain_ratio"])
+    return float(_split(y, given, counts, sample_weight)[1]["gain_ratio"])
 
 
 def gain_table(
@@ -97,18 +106,27 @@ def gain_table(
     y: Any,
     *,
     sample_weight: Any = None,
+    criterion: str = "gain",
+    splits: str = "multiway",
     missing: str = "branch",
     identifiers: str = "auto",
     categorical_features: Any = None,
 ) -> pd.DataFrame:
     """Every column's best split, best first, as `ID3Classifier` sees it at the root.
 
+    Another `criterion`, or `splits="binary"`, adds `score`, which the columns are then ranked by.
+    Binary splits also add `groups`, the values on each side.
+
     >>> from id3tree.datasets import load_titanic
     >>> gain_table(*load_titanic())["gain"].round(4).to_dict()
     {'Sex': 0.1424, 'Class': 0.0593, 'Age': 0.0064}
     """
     learner = ID3(
-        missing=missing, categorical_features=categorical_features, identifiers=identifiers
+        criterion=criterion,
+        splits=splits,
+        missing=missing,
+        categorical_features=categorical_features,
+        identifiers=identifiers,
     )
     return rank_columns(learner.make_table(X, y, sample_weight), learner)
 
@@ -119,21 +137,30 @@ def rank_columns(table: Table, learner: ID3) -> pd.DataFrame:
     everything = replace(table.schema, features=tuple(replace(f, ignored=False) for f in features))
     found = Candidates(TreeBuilder(learner, replace(table, schema=everything)))
     splits, thresholds = found.splits, found.thresholds
-    gains = splits["gain"]
-    frame = pd.DataFrame(
-        {
-            "gain": gains,
-            "gain_ratio": splits["gain_ratio"],
-            "conditional_entropy": np.maximum(float(impurity.entropy(table.totals)) - gains, 0),
-            "split_info": splits["split_info"],
-            "threshold": [_threshold(*pair) for pair in zip(features, thresholds, strict=True)],
-            "note": [_note(*each) for each in zip(features, splits, thresholds, strict=True)],
-        },
-        index=pd.Index(table.schema.names, name="feature", tupleize_cols=False),
-    )
-    frame.attrs["set_aside"] = table.schema.ignored
+    gains, criterion = splits["gain"], learner.split_criterion()
+    columns = {
+        **({"score": splits["score"]} if learner.is_binary or not criterion.by_gain else {}),
+        "gain": gains,
+        "gain_ratio": splits["gain_ratio"],
+        "conditional_entropy": np.maximum(float(impurity.entropy(table.totals)) - gains, 0),
+        "split_info": splits["split_info"],
+        "threshold": [_threshold(*pair) for pair in zip(features, thresholds, strict=True)],
+        **({"groups": [_groups(found, f) for f in range(len(gains))]} if learner.is_binary else {}),
+        "note": [_note(*each) for each in zip(features, splits, thresholds, strict=True)],
+    }
+    frame = pd.DataFrame(columns, pd.Index(table.schema.names, name="feature", tupleize_cols=False))
+    frame.attrs.update(set_aside=table.schema.ignored, criterion=learner.criterion)
     ranked = [*found.ranking(), *np.flatnonzero(splits["n_branches"] == 0)]
     return frame.iloc[sorted(ranked, key=lambda feature: features[feature].ignored)]
+
+
+def _groups(found: Candidates, place: int) -> list[list[Any]] | None:
+    """As `model.split` takes them, with None for the missing value."""
+    feature = found.builder.table.schema.features[place]
+    if not (feature.is_category and found.splits["n_branches"][place]):
+        return None
+    sides = shown_conditions(found.stump(place), 0)
+    return [[feature.values[code] for code in s.passing] + [None] * s.missing for s in sides]
 
 
 def _threshold(feature: Feature, threshold: float) -> Any:
@@ -144,22 +171,28 @@ def _threshold(feature: Feature, threshold: float) -> Any:
 
 def _note(feature: Feature, split: Record, threshold: float) -> str:
     if feature.ignored:
-        return "identifier: set aside"
+        return tr("identifier: set aside")
     if split["n_branches"] == 0:
-        return "cannot split: fewer than two values"
+        return tr("cannot split: fewer than two values")
     if split["n_shared"]:
-        return "missing values are shared out"
+        return tr("missing values are shared out")
     if not feature.has_missing:
         return ""
     if feature.is_category:
-        return "missing is a value of its own"
+        return tr("missing is a value of its own")
     if np.isinf(threshold):
-        return "splits missing from known"
-    return f"missing goes with {'≤>'[split['missing']]}"
+        return tr("splits missing from known")
+    return tr("missing goes with {side}", side="≤>"[split["missing"]])
 
 
-def _split(y: Any, given: Any, sample_weight: Any) -> tuple[float, Record]:
-    """The entropy of y, and the split of the split that gives each value of `given` a branch."""
+def _split(y: Any, given: Any, counts: Any, sample_weight: Any) -> tuple[float, Record]:
+    """The entropy of y, and the figures of the split that gives each value of `given` a branch."""
+    if counts is not None and y is given is sample_weight is None:
+        y, given, sample_weight = _as_rows(counts)
+    elif counts is not None or given is None:
+        raise ValueError(
+            "Give either y and given=, or only counts=[[...], [...]], branch by class."
+        )
     y_column = as_column(y, "y")
     column = as_column(given, "given", len(y_column), index_of(y))
     weights = as_weights(
@@ -172,6 +205,24 @@ def _split(y: Any, given: Any, sample_weight: Any) -> tuple[float, Record]:
     learner = ID3(identifiers="keep")
     table = learner.make_table(pd.DataFrame({"given": groups}), y_column[kept], weights[kept])
     return float(impurity.entropy(table.totals)), Candidates(TreeBuilder(learner, table)).splits[0]
+
+
+def _as_rows(counts: Any) -> tuple[Array, Any, Floats]:
+    """A weighted row for each cell of a table of branch by class."""
+    try:
+        table = np.asarray(counts, dtype=np.float64)
+    except (TypeError, ValueError):
+        table = np.empty(0)
+    if table.ndim != 2:
+        raise ValueError("counts must have a list for each branch, with a count for each class.")
+    branches, labels = np.indices(table.shape).reshape(2, -1)
+    return labels, pd.Categorical(branches), _checked(table.ravel())
+
+
+def _checked(counts: Floats) -> Floats:
+    if not (np.isfinite(counts).all() and (counts >= 0).all() and counts.any()):
+        raise ValueError("counts must be finite, not negative, and not all zero.")
+    return counts
 
 
 def _refuse_measurements(column: Column) -> None:

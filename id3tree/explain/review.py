@@ -9,7 +9,7 @@ from id3tree.data.frame import Frame
 from id3tree.data.hashes import fingerprint
 from id3tree.data.rows import NEW, find_columns, read_rows, rows_of
 from id3tree.data.schema import Schema
-from id3tree.data.table import Table, encode_category
+from id3tree.data.table import Table, encode_category, row_names
 from id3tree.data.targets import as_column, as_weights, known_labels
 from id3tree.engine.route import cell
 from id3tree.engine.split_rows import Training, split_rows
@@ -36,7 +36,7 @@ class Review(TrainingRows):
     @classmethod
     def of(cls, tree: Tree, X: Any, y: Any, sample_weight: Any = None) -> "Review":
         """Check that these are the training rows, in any order or as a table of counts."""
-        table = _table_like(tree.schema, X, y, sample_weight, learner_of(tree).keeps_scales)
+        table = _table_like(tree.schema, X, y, sample_weight, learner_of(tree).is_binary)
         if not np.allclose(table.totals, tree.counts[0], rtol=1e-9, atol=0):
             sizes = (
                 f"its classes have other counts ({table.weights.sum():,g} rows, against "
@@ -99,4 +99,5 @@ def _table_like(schema: Schema, X: Any, y: Any, sample_weight: Any, whole_scales
                 np.nan_to_num(cells, nan=len(feature.values)) if feature.is_category else cells
             )
         columns.append(column)
-    return Table(replace(schema, features=tuple(features)), columns, codes, labels, weights[kept])
+    names, schema = row_names(frame, schema, kept), replace(schema, features=tuple(features))
+    return Table(schema, columns, codes, labels, weights[kept], row_names=names)

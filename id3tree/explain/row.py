@@ -17,7 +17,6 @@ from id3tree.text.words import (
     count,
     counted,
     literal,
-    number,
     percent,
     quantity,
     series,
@@ -27,6 +26,7 @@ from id3tree.tree.prediction import Prediction
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import Floats, top
 from id3tree.utils.checks import check_whole
+from id3tree.utils.language import numeral, tr
 
 MOST_CLASSES = 6
 
@@ -48,9 +48,9 @@ def explain_row(tree: Tree, row: Any, digits: int = 4) -> Document:
                 str(node),
                 seen,
                 labels.text(node, 6),
-                *[f"{parts[node]:.{digits}f}"] * is_shared,
+                *[numeral(parts[node], f".{digits}f")] * is_shared,
                 count(tree.sizes[node]),
-                *(f"{share:.{digits}f}" for share in tree.probabilities[node, classes]),
+                *(numeral(share, f".{digits}f") for share in tree.probabilities[node, classes]),
             ]
         )
         taken = [child for child in tree.children(node) if parts[child]]
@@ -60,44 +60,54 @@ def explain_row(tree: Tree, row: Any, digits: int = 4) -> Document:
             remarks.append(remark)
 
     page = Document()
-    page.heading(f"Prediction: {class_name(tree, answer)}", 1)
-    header = ["Node", "This row", "Branch", *["Part of row"] * is_shared, "Rows"]
+    page.heading(tr("Prediction: {answer}", answer=class_name(tree, answer)), 1)
+    header = [
+        tr("Node"),
+        tr("This row"),
+        tr("Branch"),
+        *[tr("Part of row")] * is_shared,
+        tr("Rows"),
+    ]
     page.table([*header, *(f"P({class_name(tree, place)})" for place in classes)], steps, "rll")
     for remark in remarks:
         page.say(remark)
     page.say(*_conclusion(tree, shares, answer, digits))
     if is_shared:
-        page.say("That is the sum of each end's probability times its part of the row.")
+        page.say(tr("That is the sum of each end's probability times its part of the row."))
     ids = series([str(end) for end in ends], most=8)
-    evidence = counted(tree.sizes[np.unique(ends)].sum(), "training row")
-    where = f"nodes {ids}" if len(ends) > 1 else f"node {ids}"
-    page.say(f"It rests on {evidence} at {where}.", *_adjustments(tree))
+    evidence = counted(tree.sizes[np.unique(ends)].sum(), "training row", "training rows")
+    page.say(
+        tr("It rests on {rows} at nodes {nodes}.", rows=evidence, nodes=ids)
+        if len(ends) > 1
+        else tr("It rests on {rows} at node {node}.", rows=evidence, node=ids),
+        *_adjustments(tree),
+    )
     return page
 
 
 def _conclusion(tree: Tree, shares: Floats, answer: int, digits: int) -> Iterator[str]:
-    name = class_name(tree, answer)
-    yield f"The answer is {name}, with probability {shares[answer]:.{digits}f}."
+    name, chance = class_name(tree, answer), numeral(shares[answer], f".{digits}f")
+    yield tr("The answer is {answer}, with probability {p}.", answer=name, p=chance)
     if tie := tied_classes(tree, shares):
-        yield f"{tie} tie, and the first class is taken."
+        yield tr("{classes} tie, and the first class is taken.", classes=tie)
 
 
 def _adjustments(tree: Tree) -> Iterator[str]:
     """Why the probabilities are not simply the shares of those rows."""
     if tree.has_class_weights:
-        yield "The probabilities count each row by its class's weight."
+        yield tr("The probabilities count each row by its class's weight.")
     if tree.decision.costs is not None:
-        yield "The answer is the one of least expected cost."
+        yield tr("The answer is the one of least expected cost.")
     if tree.decision.directions:
-        yield "Leaves whose probabilities would break a monotonic constraint are pooled."
+        yield tr("Leaves whose probabilities would break a monotonic constraint are pooled.")
     if tree.decision.shrinkage:
-        yield (
-            "Each node's probabilities include "
-            f"{counted(tree.decision.shrinkage, 'imaginary row')} "
-            "with its parent's, so that few rows never make a certainty."
+        yield tr(
+            "Each node's probabilities include {rows} with its parent's, so that few rows never "
+            "make a certainty.",
+            rows=counted(tree.decision.shrinkage, "imaginary row", "imaginary rows"),
         )
     elif tree.decision.smoothing:
-        yield (
+        yield tr(
             "The probabilities include one imaginary row, spread over the classes, so that few "
             "rows never make a certainty."
         )
@@ -113,7 +123,7 @@ def _given(tree: Tree, node: int, frame: Frame) -> Any:
 def _cell_text(tree: Tree, node: int, frame: Frame, prediction: Prediction) -> str:
     feature, given = tree.feature(node), _given(tree, node, frame)
     if given is None:
-        return f"{literal(feature.name)} is empty"
+        return tr("{name} is empty", name=literal(feature.name))
     value = cell(prediction.rows, 0, tree.splits["feature"][node])
     return (
         f"{literal(feature.name)} = "
@@ -125,26 +135,39 @@ def _remark(tree: Tree, node: int, taken: list[int], frame: Frame, prediction: P
     """What happened at a test, if the row's value is missing or has no branch of its own."""
     feature, given, split = tree.feature(node), _given(tree, node, frame), tree.splits[node]
     name, code = literal(feature.name), feature.code_of(given) if feature.is_category else None
+    at = {"node": node, "name": name, "value": literal(given)}
     if given is None:
-        cause = f"At node {node} the cell for {name} is empty"
+        cause = tr("At node {node} the cell for {name} is empty.", **at)
     elif feature.binary and given not in (0, 1):
-        return (
-            f"At node {node} {name} is neither 0 nor 1, so it is compared with "
-            f"{number(split['threshold'])}."
+        return tr(
+            "At node {node} {name} is neither 0 nor 1, so it is compared with {threshold}.",
+            threshold=quantity(feature, split["threshold"]),
+            **at,
         )
     elif feature.is_category and code is None:
-        cause = f"At node {node} {name} is {literal(given)}, a value that training never saw"
+        cause = tr("At node {node} {name} is {value}, a value that training never saw.", **at)
     elif feature.is_category and code not in tree.routes_of(node)["value"]:
-        cause = f"At node {node} {name} is {literal(given)}, which has no branch of its own here"
+        cause = tr("At node {node} {name} is {value}, which has no branch of its own here.", **at)
     else:
         return ""
-    if split["missing"] == SHARED and np.isnan(cell(prediction.rows, 0, split["feature"])):
-        shares = [f"{percent(tree.fractions[child])} to node {child}" for child in taken]
-        return f"{cause}, so the row is shared as the training rows were: {series(shares, most=6)}."
+    is_shared = split["missing"] == SHARED and np.isnan(cell(prediction.rows, 0, split["feature"]))
+    return f"{cause} {_what_follows(tree, node, taken, is_shared, given is None)}"
+
+
+def _what_follows(tree: Tree, node: int, taken: list[int], is_shared: bool, is_empty: bool) -> str:
+    if is_shared:
+        shares = [
+            tr("{share} to node {node}", share=percent(tree.fractions[child]), node=child)
+            for child in taken
+        ]
+        return tr(
+            "So the row is shared as the training rows were: {shares}.",
+            shares=series(shares, most=6),
+        )
     if not taken or tree.is_other(taken[0]):
-        return f"{cause}, so the row gets that node's own answer."
-    if given is None and feature.has_missing:
-        return f"{cause}, so the row takes the branch that the tree has for missing values."
+        return tr("So the row gets that node's own answer.")
+    if is_empty and tree.feature(node).has_missing:
+        return tr("So the row takes the branch that the tree has for missing values.")
     if tree.notes["n_thin"][node]:
-        return f"{cause}, so the row goes with the rarest values."
-    return f"{cause}, so the row takes the branch with more training rows."
+        return tr("So the row goes with the rarest values.")
+    return tr("So the row takes the branch with more training rows.")

@@ -18,7 +18,7 @@ from id3tree.export.soundness import check_tree, require
 from id3tree.export.values import from_json, to_json
 from id3tree.learners import LEARNERS
 from id3tree.tree.decision import DecisionRule
-from id3tree.tree.origin import Sizing
+from id3tree.tree.origin import Pruning, Sizing
 from id3tree.tree.structure import NewValues, Tree, link
 from id3tree.utils import limits
 from id3tree.utils.arrays import Array
@@ -138,6 +138,7 @@ def _document(tree: Tree) -> dict[str, Any]:
         # As text, since many readers of JSON round a number of 64 bits.
         "fingerprint": f"{origin.fingerprint:016x}",
         "sizing": origin.sizing and _each(to_json, origin.sizing._asdict(), _SIZING),
+        "prunings": [each._asdict() for each in origin.prunings],
     }
 
 
@@ -176,6 +177,7 @@ def _tree(document: dict[str, Any]) -> Tree:
         origin._replace(
             fingerprint=int(document["fingerprint"], 16),
             sizing=None if sizing is None else Sizing(**_each(from_json, sizing, _SIZING)),
+            prunings=tuple(Pruning(**each) for each in document.get("prunings", ())),
         ),
     )
 

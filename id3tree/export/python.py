@@ -14,7 +14,7 @@ from id3tree.data.schema import Feature
 from id3tree.data.spelling import SHORTEST_WORD, spelling_key
 from id3tree.engine.records import SHARED, TIE
 from id3tree.export.flow import Arm, Flow, portable, shared_rows
-from id3tree.text.words import as_date, counted
+from id3tree.text.words import as_date, leaves_text
 from id3tree.tree.conditions import Condition
 from id3tree.tree.structure import Tree
 
@@ -103,7 +103,7 @@ class _Writer:
 
     def module(self) -> str:
         tree = self.tree
-        leaves = counted(tree.n_leaves, "leaf", "leaves")
+        leaves = leaves_text(tree.n_leaves)
         title = f'"""{tree.origin.title} decision tree, {leaves}. Made by id3tree."""'
         head = [title, "\n".join(f"import {name}" for name in sorted(self.imports))]
         head += ["\n".join(self.constants), self._tables()]

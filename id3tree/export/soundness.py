@@ -5,7 +5,18 @@ from typing import Any, get_args
 import numpy as np
 
 from id3tree.data.schema import Kind, Schema
-from id3tree.engine.records import LEAF, OTHER, OVER_BUDGET, PRUNED, SHARED, STOP
+from id3tree.engine.records import (
+    COST_COMPLEXITY,
+    LEAF,
+    NOT_SIGNIFICANT,
+    OTHER,
+    OUTCOMES,
+    OVER_BUDGET,
+    PRUNED,
+    SHARED,
+    STOP,
+)
+from id3tree.learners.post_pruning import METHODS
 from id3tree.tree.structure import NewValues, Tree
 from id3tree.utils import limits
 from id3tree.utils.arrays import Array
@@ -152,6 +163,12 @@ def _check_notes(tree: Tree) -> None:
         require(
             option in tree.origin.options or notes["outcome"] != outcome, f"{option!r} is absent"
         )
+    for method, alpha, is_validated in tree.origin.prunings:
+        is_sound = method in METHODS and 0 <= alpha < np.inf and isinstance(is_validated, bool)
+        require(is_sound, "a pruning is of no known kind")
+    for outcome in (COST_COMPLEXITY, NOT_SIGNIFICANT):
+        methods = [each.method for each in tree.origin.prunings]
+        require(OUTCOMES[outcome] in methods or notes["outcome"] != outcome, "a pruning is absent")
     if sizing := tree.origin.sizing:
         require(sizing.objective in ("accuracy", "cost", "log_loss"), "the objective is unknown")
         figures = [isinstance(figure, int | float) for figure in sizing[1:]]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
-from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,7 +11,7 @@ from id3tree.data.table import Table, make_table
 from id3tree.data.targets import as_class_weight
 from id3tree.engine.state import Constraints, Criterion, Splitter
 from id3tree.learners.builder import TreeBuilder
-from id3tree.learners.cost_complexity import pruned_at
+from id3tree.learners.cost_complexity import WeakestLinks
 from id3tree.learners.grow import GrowingTree, grow
 from id3tree.learners.planting import Planter
 from id3tree.learners.thresholds import midpoint
@@ -32,9 +31,6 @@ class Learner:
 
     name: ClassVar[str]
     title: ClassVar[str]
-    new_values: ClassVar[NewValues] = NewValues.STOP
-    # Whether an ordered category keeps the values that no row has.
-    keeps_scales: ClassVar[bool] = False
 
     missing: str = "branch"
     max_depth: int | None = None
@@ -56,10 +52,19 @@ class Learner:
     def option_names(cls) -> list[str]:
         return [field.name for field in fields(cls) if field.init]
 
+    @property
+    def is_binary(self) -> bool:
+        """Whether a category's values go in two groups, which keep to its order if it has one."""
+        return False
+
+    @property
+    def new_values(self) -> NewValues:
+        return NewValues.HEAVIER if self.is_binary else NewValues.STOP
+
     def make_table(
         self, X: Any, y: Any, sample_weight: Any = None, n_jobs: int | None = None
     ) -> Table:
-        typing = self.categorical_features, self.identifiers, self.keeps_scales
+        typing = self.categorical_features, self.identifiers, self.is_binary
         return make_table(X, y, sample_weight, *typing, n_jobs)
 
     def fit(self, table: Table, n_jobs: int | None = None) -> Tree:
@@ -84,7 +89,7 @@ class Learner:
 
     def pruner(self, table: Table, like: Tree) -> Callable[[float], Tree]:
         """Grow as large a tree as the options allow. Returns a way to prune it at any alpha."""
-        return partial(pruned_at, self._without_budget().grow(TreeBuilder(self, table)))
+        return WeakestLinks(self._without_budget().grow(TreeBuilder(self, table))).pruned
 
     def _without_budget(self) -> Self:
         lifted: dict[str, Any] = dict.fromkeys({"max_leaf_nodes"} & {*self.option_names()})
@@ -107,10 +112,9 @@ class Learner:
         return DecisionRule(weights, table.unit, costs=costs, positive=positive)
 
     def splitter(self, table: Table, weights: Floats) -> Splitter:
+        criterion, constraints = self.split_criterion(), self.constraints(table)
         fractional = self.missing == "fractional"
-        return Splitter(
-            self.split_criterion(), self.constraints(table), weights, table.unit, fractional
-        )
+        return Splitter(criterion, constraints, weights, table.unit, fractional, self.is_binary)
 
     def threshold(self, low: float, high: float, digits: int) -> float:
         """Where to cut between two neighbouring values at a node."""

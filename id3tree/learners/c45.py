@@ -19,7 +19,7 @@ from id3tree.utils.checks import check_choice, check_number
 class C45(Learner):
     """The constants are those of Weka's J48."""
 
-    name, title, new_values = "c45", "C4.5", NewValues.MISSING
+    name, title = "c45", "C4.5"
 
     missing: str = field(default="fractional", init=False)
     confidence: float = 0.25
@@ -31,6 +31,10 @@ class C45(Learner):
         check_number("confidence", self.confidence, 1e-9, 0.5)
         check_number("min_cases", self.min_cases, 1)
         check_choice("pruning", self.pruning, True, False)
+
+    @property
+    def new_values(self) -> NewValues:
+        return NewValues.MISSING
 
     def split_criterion(self) -> Criterion:
         return Criterion(ratio=True, penalised=True)

@@ -17,7 +17,7 @@ from id3tree.learners.search import Goal, SearchTree
 from id3tree.learners.sizing import sized, without_idle_splits
 from id3tree.learners.thresholds import roundest
 from id3tree.tree.decision import DecisionRule
-from id3tree.tree.structure import NewValues, Tree
+from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import Floats
 from id3tree.utils.checks import check_choice, check_number, check_whole
 
@@ -47,7 +47,6 @@ DOMINANT = 0.75
 @dataclass(frozen=True, kw_only=True)
 class Compact(Learner):
     name, title = "compact", "Compact"
-    new_values, keeps_scales = NewValues.HEAVIER, True
 
     max_leaf_nodes: int | None = None
     min_samples_leaf: float | None = None
@@ -60,6 +59,10 @@ class Compact(Learner):
         check_choice("objective", self.objective, "auto", "accuracy", "log_loss")
         if self.min_samples_leaf is not None:
             check_number("min_samples_leaf", self.min_samples_leaf, 1)
+
+    @property
+    def is_binary(self) -> bool:
+        return True
 
     def decision_rule(self, table: Table) -> DecisionRule:
         rule = super().decision_rule(table)
@@ -77,7 +80,7 @@ class Compact(Learner):
         )
 
     def splitter(self, table: Table, weights: Floats) -> Splitter:
-        return super().splitter(table, weights)._replace(two_groups=True)
+        return super().splitter(table, weights)._replace(join_thin=True)
 
     def threshold(self, low: float, high: float, digits: int) -> float:
         return roundest(low, high, digits)

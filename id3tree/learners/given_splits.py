@@ -14,7 +14,6 @@ from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.candidates import Candidates
 from id3tree.text.words import literal
 from id3tree.tree.outline import Step
-from id3tree.tree.structure import NewValues
 from id3tree.tree.visits import Visit
 from id3tree.utils.arrays import Array, FloatGrid
 
@@ -80,7 +79,7 @@ class GivenTest:
         self._check_absent(unnamed)
         rest = self.for_the_rest or Step()
         steps = self.step.branches + [rest] * (self.for_the_rest is None)
-        is_multiway = self.builder.learner.new_values != NewValues.HEAVIER
+        is_multiway = not self.builder.learner.is_binary
         if self.is_missing.any() and not (self.for_missing or self.shares_rows) and is_multiway:
             self.for_missing = self.for_the_rest or Step()
             steps += [self.for_missing] * (self.for_the_rest is None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from id3tree.data.table import Table
 from id3tree.engine.records import NO_GAIN_BELOW
 from id3tree.engine.state import Constraints, Criterion, Splitter
-from id3tree.impurity import GINI
+from id3tree.impurity import ERROR, GINI
 from id3tree.learners.base import Learner
 from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.grow import GrowingTree, grow
@@ -20,6 +20,7 @@ CRITERIA = {
     "entropy": Criterion(),  # scikit-learn's name for it
     "gain_ratio": Criterion(ratio=True),
     "gini": Criterion(GINI),
+    "error": Criterion(ERROR),
 }
 
 
@@ -28,6 +29,7 @@ class ID3(Learner):
     name, title = "id3", "ID3"
 
     criterion: str = "gain"
+    splits: str = "multiway"
     max_leaf_nodes: int | None = None
     min_samples_leaf: float | None = None
     min_weight_fraction_leaf: float = 0.0
@@ -36,11 +38,16 @@ class ID3(Learner):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_choice("criterion", self.criterion, *CRITERIA)
+        check_choice("splits", self.splits, "multiway", "binary")
         check_whole("max_leaf_nodes", self.max_leaf_nodes, least=1)
         if self.min_samples_leaf is not None:
             check_number("min_samples_leaf", self.min_samples_leaf, 1)
         check_number("min_weight_fraction_leaf", self.min_weight_fraction_leaf, 0, 0.5)
         check_number("min_gain", self.min_gain, 0)
+
+    @property
+    def is_binary(self) -> bool:
+        return self.splits == "binary"
 
     def split_criterion(self) -> Criterion:
         return CRITERIA[self.criterion]
@@ -59,7 +66,9 @@ class ID3(Learner):
 
     def splitter(self, table: Table, weights: Floats) -> Splitter:
         has_minimum = bool(self.min_samples_leaf or self.min_weight_fraction_leaf)
-        return super().splitter(table, weights)._replace(pool_small=has_minimum)
+        return (
+            super().splitter(table, weights)._replace(pool_small=has_minimum and not self.is_binary)
+        )
 
     def grow(self, builder: TreeBuilder) -> Tree:
         return builder.finish(grow(GrowingTree.of(builder), self.max_leaf_nodes))

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from id3tree.data.frame import Frame, listed
 from id3tree.data.targets import as_column, as_weights, known_labels
 from id3tree.engine.records import HELD_OUT, TIE
@@ -24,9 +22,7 @@ def prune(tree: Tree, X: Any, y: Any, sample_weight: Any = None) -> Tree:
 
     as_leaf = tree.decision.losses(counts, tree.answers)
     # Rows that stop at a node, for want of a branch, make the same errors either way.
-    passed_on = np.zeros_like(counts)
-    np.add.at(passed_on, np.array(tree.parents[1:], int), counts[1:])
-    as_subtree = tree.decision.losses(counts - passed_on, tree.answers)
+    as_subtree = tree.decision.losses(counts - tree.passed_on(counts), tree.answers)
     for node in range(len(tree) - 1, 0, -1):
         as_subtree[tree.parents[node]] += min(as_leaf[node], as_subtree[node])
     pruned = tree.cut(

@@ -11,6 +11,7 @@ from id3tree.data.schema import Schema
 from id3tree.engine.records import BLANK_NOTE, BLANK_SPLIT, GIVEN, GIVEN_LEAF, OTHER
 from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.planting import Planter
+from id3tree.learners.post_pruning import pruned_by
 from id3tree.text.read_outline import as_threshold
 from id3tree.text.write_outline import outline_of
 from id3tree.tree.outline import Step
@@ -59,6 +60,8 @@ def steered(tree: Tree, builder: TreeBuilder, visit: Visit, step: Step, grow: bo
     held["outcome"][is_held] = np.where(planted.is_leaf, GIVEN_LEAF, GIVEN)[is_held]
     builder.start = replace(planted, notes=held)
     grown = builder.learner.regrow(builder, tree)
+    for pruning in tree.origin.prunings:
+        grown = pruned_by(pruning, grown)
 
     notes, stack = grown.notes.copy(), [(0, 0)]
     while stack:

@@ -4,7 +4,6 @@ import colorsys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from id3tree.text.words import counted
 from id3tree.tree.structure import Tree
 
 INK, MUTED, LINE = "#1c2430", "#566170", "#a9b2bd"
@@ -33,8 +32,8 @@ def class_colors(labels: Sequence[Any], colors: Any = None) -> list[str]:
         raise ValueError(f"colors must be a list, or a dict by class; got {colors!r}.")
     given = [_as_hex(color) for color in colors]
     if len(given) < len(labels):
-        have, need = counted(len(given), "colour"), counted(len(labels), "class", "classes")
-        raise ValueError(f"colors has {have}, for {need}.")
+        have = f"{len(given)} colour{'s' * (len(given) != 1)}"
+        raise ValueError(f"colors has {have}, for {len(labels)} classes.")
     return given[: len(labels)]
 
 

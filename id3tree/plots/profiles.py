@@ -6,8 +6,9 @@ import numpy as np
 
 from id3tree.data.schema import Feature
 from id3tree.learners.candidates import Candidates
-from id3tree.text.words import largest, literal
+from id3tree.text.words import largest, literal, more_text
 from id3tree.utils.arrays import Array, FloatGrid, Floats
+from id3tree.utils.language import tr
 
 MOST_VALUES, MOST_BINS = 12, 30
 DAY = 86_400e6
@@ -68,7 +69,7 @@ def profile(found: Candidates, feature: int, cut: float, most_cuts: int) -> Mosa
 def _mosaic(about: Feature, codes: Array, counts: FloatGrid, gaps: FloatGrid) -> Mosaic:
     kept = largest(counts.sum(axis=1), MOST_VALUES)
     names = [*(literal(about.values[code]) for code in codes[kept])]
-    names += [f"({len(codes) - len(kept):,} more)", "(missing)"]
+    names += [f"({more_text(len(codes) - len(kept))})", f"({tr('missing')})"]
     rows = np.vstack([counts[kept], np.delete(counts, kept, axis=0).sum(axis=0), gaps])
     present = np.flatnonzero(rows.any(axis=1))
     return Mosaic([names[row] for row in present], rows[present])

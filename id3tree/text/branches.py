@@ -7,19 +7,20 @@ from dataclasses import replace
 import numpy as np
 
 from id3tree.engine.records import SHARED
-from id3tree.text.words import counted, literal, percent, quantity, series
+from id3tree.text.words import counted, literal, more_text, percent, quantity, series
 from id3tree.tree.conditions import Condition, branch_conditions, paths
 from id3tree.tree.structure import NewValues, Tree
+from id3tree.utils.language import tr
 
 
 def branch_label(condition: Condition, most: int | None = None) -> str:
     """The label of a branch, under a node that names the column: "Male", "≤ 2.45"."""
     if condition.only_missing:
-        return "missing"
+        return tr("missing")
     if not condition.feature.is_category:
-        known = _bound(condition) or "not missing"
+        known = _bound(condition) or tr("not missing")
     else:
-        known = "other" if condition.rest else _any_of(condition, most, in_full=False)
+        known = tr("other") if condition.rest else _any_of(condition, most, in_full=False)
     return _with_missing(known, condition)
 
 
@@ -27,18 +28,23 @@ def condition_text(condition: Condition, most: int | None = None) -> str:
     """The condition in full: "Sex = Male", "1.5 < width ≤ 2.45 or missing"."""
     feature, name = condition.feature, literal(condition.feature.name)
     if condition.only_missing:
-        return f"{name} is missing"
+        return tr("{name} is missing", name=name)
     if _is_denial(condition):
         excluded = series(_values(replace(condition, rest=False)), "nor", most)
-        forms = f"{name} is known", f"{name} is not {excluded}", f"{name} is neither {excluded}"
-        known = forms[min(len(condition.codes), 2)]
-        return f"{known}, or is missing" if condition.missing else known
+        known = (
+            tr("{name} is known", name=name),
+            tr("{name} is not {value}", name=name, value=excluded),
+            tr("{name} is neither {values}", name=name, values=excluded),
+        )[min(len(condition.codes), 2)]
+        return tr("{known}, or is missing", known=known) if condition.missing else known
     if feature.is_category:
         known = f"{name} = {_any_of(condition, most)}"
     elif condition.is_interval:
         known = f"{quantity(feature, condition.low)} < {name} ≤ {quantity(feature, condition.high)}"
+    elif bound := _bound(condition):
+        known = f"{name} {bound}"
     else:
-        known = f"{name} {bound}" if (bound := _bound(condition)) else f"{name} is not missing"
+        known = tr("{name} is not missing", name=name)
     return _with_missing(known, condition)
 
 
@@ -63,7 +69,7 @@ def _rule_text(path: list[Condition]) -> str:
         opens_with_minus = each.is_interval and each.low < 0 and each.feature.kind == "number"
         text = condition_text(each)
         texts.append(f"({text})" if opens_with_minus or (has_or and len(path) > 1) else text)
-    return " and ".join(texts) or "all rows"
+    return f" {tr('and')} ".join(texts) or tr("all rows")
 
 
 def _is_denial(condition: Condition) -> bool:
@@ -75,10 +81,10 @@ def _is_denial(condition: Condition) -> bool:
 def _any_of(condition: Condition, most: int | None, in_full: bool = True) -> str:
     values, more = _values(condition, in_full), condition.n_unnamed
     if not values:
-        return f"one of {counted(more, 'rare value')}"
+        return tr("one of {values}", values=counted(more, "rare value", "rare values"))
     if most is not None and len(values) > most + (not more):
         values, more = values[:most], more + len(values) - most
-    return series([*values, f"{more:,} more"] if more else values, "or")
+    return series([*values, more_text(more)] if more else values, "or")
 
 
 def _values(condition: Condition, in_full: bool = True) -> list[str]:
@@ -86,9 +92,9 @@ def _values(condition: Condition, in_full: bool = True) -> list[str]:
     several = len(condition.codes) > 1 or condition.missing
     return [
         f'"{value}"'
-        if value in ("missing", "other")
+        if value in (tr("missing"), tr("other"))
         or (in_full and value[0] in "<>=≤≥")
-        or (several and (", " in value or " or " in value))
+        or (several and (", " in value or f" {tr('or')} " in value))
         else value
         for value in (literal(condition.feature.values[code]) for code in condition.passing)
     ]
@@ -104,8 +110,12 @@ def _bound(condition: Condition) -> str:
 
 def _with_missing(known: str, condition: Condition) -> str:
     if condition.missing:
-        return f"{known} or missing"
-    return f"{known} (+ {percent(condition.share)} of missing)" if condition.share else known
+        return series([known, tr("missing")], "or")
+    return f"{known} ({share_of_missing(condition.share)})" if condition.share else known
+
+
+def share_of_missing(share: float) -> str:
+    return tr("+ {share} of missing", share=percent(share))
 
 
 def shown_conditions(tree: Tree, node: int) -> list[Condition]:
@@ -167,7 +177,7 @@ class Labels:
 
     def text(self, node: int, most: int | None = None) -> str:
         if node == 0:
-            return "all rows"
+            return tr("all rows")
         condition = self[node]
         if condition.rest:
             return f"{literal(condition.feature.name)} = {branch_label(condition)}"

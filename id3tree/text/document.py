@@ -4,7 +4,7 @@ import html
 import re
 import textwrap
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from id3tree.text import latex
@@ -54,7 +54,14 @@ class TextTable:
     align: str
 
 
-Block = Heading | Paragraph | Formula | TextTable
+@dataclass(frozen=True)
+class Listing:
+    """Lines whose spaces matter, such as a printed tree."""
+
+    lines: Sequence[str]
+
+
+Block = Heading | Paragraph | Formula | TextTable | Listing
 
 
 @dataclass(repr=False)
@@ -62,6 +69,8 @@ class Document:
     """Print it, show it in a notebook, or take it as Markdown, LaTeX or HTML."""
 
     blocks: list[Block] = field(default_factory=list)
+    # Whether LaTeX should set it in small type and two columns, to save pages.
+    is_dense: bool = False
 
     def heading(self, text: str, level: int = 2) -> None:
         self.blocks.append(Heading(text, level))
@@ -75,6 +84,9 @@ class Document:
     def table(self, header: Sequence[str], rows: Sequence[Sequence[str]], align: str = "l") -> None:
         self.blocks.append(TextTable(header, rows, align.ljust(len(header), "r")))
 
+    def listing(self, lines: Iterable[str]) -> None:
+        self.blocks.append(Listing(list(lines)))
+
     def __str__(self) -> str:
         return self._joined(_as_text)
 
@@ -84,9 +96,17 @@ class Document:
         return self._joined(_as_markdown)
 
     def to_latex(self, *, standalone: bool = True) -> str:
-        """A whole document, or only its body, which needs the packages booktabs and longtable."""
-        body = "\n\n".join(map(_as_latex, self.blocks))
+        """A whole document, or only its body, which needs the packages array and booktabs."""
+        body = self.latex_body(in_columns=standalone)
         return latex.document(body) if standalone else body
+
+    def latex_body(self, in_columns: bool) -> str:
+        """Columns need the package multicol. They start after the last wide table."""
+        wide = [i + 1 for i, block in enumerate(self.blocks) if _widest(block) > latex.COLUMN]
+        start = max(wide, default=0) if self.is_dense and in_columns else len(self.blocks)
+        parts = [_as_latex(block, self.is_dense) for block in self.blocks]
+        body = "\n\n".join([*parts[:start], *latex.in_columns(parts[start:])])
+        return latex.in_small_type(body) if self.is_dense else body
 
     def to_html(self) -> str:
         """A fragment, with no styles."""
@@ -124,6 +144,15 @@ def _as_text(block: Block) -> str:
             )
         case TextTable():
             return "\n".join(_text_rows(block))
+        case Listing(lines):
+            return "\n".join(f"  {line}" for line in lines)
+
+
+def _widest(block: Block) -> int:
+    """In characters, of the lines that cannot be broken."""
+    if isinstance(block, TextTable | Listing):
+        return max(map(_width, _as_text(block).split("\n")))
+    return 0
 
 
 def _text_rows(table: TextTable) -> Iterator[str]:
@@ -159,6 +188,8 @@ def _as_markdown(block: Block) -> str:
             lines = [[escape(cell) for cell in row] for row in (header, *rows)]
             lines.insert(1, [":--" if side == "l" else "--:" for side in align])
             return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        case Listing(lines):
+            return "\n".join(f"    {line}" for line in lines)
 
 
 def _as_html(block: Block) -> str:
@@ -180,15 +211,19 @@ def _as_html(block: Block) -> str:
         case TextTable(header, rows, align):
             body = "".join(row("td", cells, align) for cells in rows)
             return f"<table><thead>{row('th', header, align)}</thead><tbody>{body}</tbody></table>"
+        case Listing(lines):
+            return "<pre>" + html.escape("\n".join(lines)) + "</pre>"
 
 
-def _as_latex(block: Block) -> str:
+def _as_latex(block: Block, is_dense: bool) -> str:
     match block:
         case Heading(text, level):
-            return f"\\{'sub' * (level - 1)}section*{{{latex.escape(text)}}}"
+            return latex.heading(text, level + 2 * is_dense)
         case Paragraph(text):
             return latex.escape(text)
         case Formula(name, steps, is_rounded):
             return latex.formula(name, steps, is_rounded)
         case TextTable(header, rows, align):
             return latex.table(header, rows, align)
+        case Listing(lines):
+            return latex.listing(lines)

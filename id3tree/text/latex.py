@@ -16,6 +16,10 @@ _SYMBOLS = {
     "Σ": r"\sum",
     "₂": "{}_2",
     "²": "{}^2",
+    "χ": r"\chi",
+    "√": r"\surd",
+    "±": r"\pm",
+    "✓": r"\surd",
     "<": "<",
     ">": ">",
     "|": "|",
@@ -25,15 +29,18 @@ _TEXT = str.maketrans(
     | {special: "\\" + special for special in "&%$#{}"}
     # The typewriter font has these as themselves, with no need for a font package.
     | {special: rf"\texttt{{\char{ord(special)}}}" for special in '\\^~"_'}
-    | {"`": r"\`{}", "[": "{[}", "]": "{]}", "*": "{*}"}
+    | {"`": r"\`{}", "[": "{[}", "]": "{]}", "*": "{*}", "\xa0": "~"}
 )
 _MATH = str.maketrans(
     {symbol: f"{command} " for symbol, command in _SYMBOLS.items()} | {",": "{,}"}
 )
 _NUMBER = r"[\d.,]+(?:e[-+]\d+)?"
 
-# About this many characters fit across the page.
-LINE = 88
+# About this many characters fit across the page, and in small type across one of two columns.
+LINE, COLUMN = 88, 58
+# A table is cut into parts of this many rows, between which a page may end. longtable would do
+# that too, but its columns line up only on a second run.
+TABLE_ROWS = 30
 
 
 def escape(text: str) -> str:
@@ -43,9 +50,33 @@ def escape(text: str) -> str:
 def formula(name: str, steps: Sequence[str], is_rounded: bool) -> str:
     """Inline math, so that a long sum can break across lines."""
     math = (" ≈ " if is_rounded else " = ").join([" = ".join(steps[:-1]), steps[-1]])
-    math = math.replace("log₂", r"\log_2")
+    math = math.replace("log₂", r"\log_2").replace("max", r"\max")
+    math = re.sub(r"\^\((.*?)\)", r"^{\1}", math)
     math = re.sub(f"({_NUMBER})/({_NUMBER})", r"\\frac{\1}{\2}", math).translate(_MATH)
-    return rf"\begin{{quote}}\raggedright {escape(name)} $= {math}$\end{{quote}}"
+    return rf"{{\raggedright\leftskip=3em\parindent=-2em {escape(name)} $= {math}$\par}}"
+
+
+def heading(text: str, level: int) -> str:
+    if level > 2:
+        return rf"\medskip\noindent\textbf{{{escape(text)}}}\nopagebreak"
+    return rf"\{'sub' * (level - 1)}section*{{{escape(text)}}}"
+
+
+def listing(lines: Sequence[str]) -> str:
+    """The lines that join a printed tree's branches become its indents."""
+    rows = []
+    for line in lines:
+        text = line.lstrip(" │├└─╌")
+        rows.append(rf"\hspace*{{{(len(line) - len(text)) / 2}em}}{escape(text)}")
+    return "{\\raggedright\\noindent\n" + "\\\\\n".join(rows) + "\\par}"
+
+
+def in_columns(parts: Sequence[str]) -> list[str]:
+    return [r"\begin{multicols}{2}\raggedright", *parts, r"\end{multicols}"] if parts else []
+
+
+def in_small_type(body: str) -> str:
+    return f"{{\\footnotesize\\parskip=3pt\\tabcolsep=4pt\\columnsep=16pt\n{body}\n\\par}}"
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], align: str) -> str:
@@ -61,9 +92,12 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]], align: str) -> s
                 rf">{{{ragged}\arraybackslash}}p{{\dimexpr{part:.3f}\linewidth-2\tabcolsep}}"
             )
     head, *body = (" & ".join(map(escape, row)) + r" \\" for row in (header, *rows))
-    start = rf"\begin{{longtable}}{{{''.join(columns)}}}"
-    return "\n".join(
-        [start, r"\toprule", head, r"\midrule\endhead", *body, r"\bottomrule", r"\end{longtable}"]
+    start = rf"\noindent\begin{{tabular}}{{{''.join(columns)}}}"
+    most = TABLE_ROWS if sum(widths) <= LINE else max(1, TABLE_ROWS * 30 // (2 * max(widths) + 30))
+    parts = (body[first : first + most] for first in range(0, len(body) or 1, most))
+    return "\n\n".join(
+        "\n".join([start, r"\toprule", head, r"\midrule", *part, r"\bottomrule\end{tabular}"])
+        for part in parts
     )
 
 
@@ -78,7 +112,7 @@ def document(body: str) -> str:
         [
             r"\documentclass{article}",
             r"\usepackage[margin=2cm]{geometry}",
-            r"\usepackage{array,booktabs,iftex,longtable}",
+            r"\usepackage{array,booktabs,iftex,multicol}",
             *([r"\ifPDFTeX", *stand_ins, r"\fi"] if stand_ins else []),
             r"\setlength{\parindent}{0pt}",
             r"\setlength{\parskip}{6pt}",

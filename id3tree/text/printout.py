@@ -1,5 +1,7 @@
 """A tree as text."""
 
+from collections.abc import Iterator
+
 from id3tree.engine.records import GIVEN
 from id3tree.text.branches import Labels
 from id3tree.text.footnotes import footnotes
@@ -7,14 +9,15 @@ from id3tree.text.words import (
     bits,
     class_counts,
     class_name,
-    counted,
     given_remark,
+    leaves_text,
     literal,
     rate,
     score_name,
 )
 from id3tree.tree.structure import Tree
 from id3tree.utils.checks import check_whole
+from id3tree.utils.language import tr
 
 # Past this depth a line states its depth, or a long chain would fill the page with margin.
 DEEPEST_INDENT = 30
@@ -23,8 +26,13 @@ MOST_VALUES = 12
 
 def to_text(tree: Tree, max_depth: int | None = None) -> str:
     check_whole("max_depth", max_depth, least=0)
-    labels, lines = Labels(tree), []
-    margins = {-1: ""}
+    lines, notes = list(tree_lines(tree, max_depth)), list(footnotes(tree))
+    return "\n".join([*lines, "", *notes] if notes else lines)
+
+
+def tree_lines(tree: Tree, max_depth: int | None = None, is_bare: bool = False) -> Iterator[str]:
+    """A bare tree has only its branches and answers, as a student would write it."""
+    labels, margins = Labels(tree), {-1: ""}
     for node in tree.walk(max_depth):
         parent, depth = tree.parents[node], tree.depths[node]
         margin = stem = ""
@@ -34,15 +42,16 @@ def to_text(tree: Tree, max_depth: int | None = None) -> str:
             margin = margins[parent] + ("   " if is_last else "│  ")
         margins[node] = margin[: 3 * DEEPEST_INDENT]
         if depth > DEEPEST_INDENT:
-            stem = f"(depth {depth}) {stem}"
-        summary = _summary(tree, node, is_cut=depth == max_depth)
-        lines.append(f"{margins[parent]}{stem}{labels.text(node, MOST_VALUES)}{summary}")
-    notes = list(footnotes(tree))
-    return "\n".join([*lines, "", *notes] if notes else lines)
+            stem = f"({tr('depth {depth}', depth=depth)}) {stem}"
+        if is_bare:
+            summary = f" → {class_name(tree, tree.answers[node])}" if tree.is_leaf[node] else ""
+        else:
+            summary = _summary(tree, node, is_cut=depth == max_depth)
+        yield f"{margins[parent]}{stem}{labels.text(node, MOST_VALUES)}{summary}"
 
 
 def _summary(tree: Tree, node: int, is_cut: bool) -> str:
-    counts = class_counts(tree, tree.counts[node]) if tree.sizes[node] else "no rows"
+    counts = class_counts(tree, tree.counts[node]) if tree.sizes[node] else tr("no rows")
     lead = ""
     if tree.decision.positive is not None:
         lead = f": {rate(tree.rates[node])} {class_name(tree, tree.decision.positive)}"
@@ -53,10 +62,12 @@ def _summary(tree: Tree, node: int, is_cut: bool) -> str:
         )
         return f"{lead}{answer}  ({counts})  [{node}]"
     note = tree.notes[node]
-    score = f"gain {bits(note['gain'])}"
+    score = f"{tr('gain')} {bits(note['gain'])}"
     if not tree.origin.criterion.by_gain:
         score += f", {score_name(tree.origin.criterion)} {bits(note['score'])}"
     if note["outcome"] == GIVEN:
         score += f", {given_remark(tree, node)}"
-    more = f" … {counted(tree.leaves_below[node], 'leaf', 'leaves')} not shown" if is_cut else ""
-    return f"{lead}  ({counts})  [{node}]  {literal(tree.feature(node).name)}? {score}{more}"
+    if is_cut:
+        score += " … " + tr("{leaves} not shown", leaves=leaves_text(tree.leaves_below[node]))
+    question = tr("{name}?", name=literal(tree.feature(node).name))
+    return f"{lead}  ({counts})  [{node}]  {question} {score}"

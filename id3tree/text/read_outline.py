@@ -15,17 +15,37 @@ from id3tree.data.frame import place_of
 from id3tree.data.schema import Feature, Schema
 from id3tree.text.words import literal
 from id3tree.tree.outline import Step
+from id3tree.utils.language import current, tr
 
 ROOT = "all rows"
 _MARGIN = re.compile(r"[\s|│├└─╌•]*((?<![─╌] )[-*]+ )?")
 _WEKA_FRAME = re.compile(r"J48 (un)?pruned tree$|Id3$|-{3,}$|Number of Leaves|Size of the tree")
 # What `to_text` prints after a branch. Only a node with a test has more after its id.
 _PRINTED = re.compile(r"  \(.*\)  \[\d+\](  .+)?$")
-_OPERATOR = re.compile(r"\s*(<=|>=|==|!=|[≤≥≠<>=])\s*|\s+is (not missing|known|missing)|\s*\??$")
-_SEPARATOR = re.compile(r"\s*,\s*(?:or\s+)?|\s+or\s+")
-_ANSWER = re.compile(r"\s*(?: \(\+ \S+ of missing\))?\s*(?:(:(?!\d\d)|→|->).*)?$")
-_VALUE_END = re.compile(f"{_SEPARATOR.pattern}|{_ANSWER.pattern}")
+_ANSWER = re.compile(r"\s*(?: \(\+ [^()]*\))?\s*(?:(:(?!\d\d)|→|->).*)?$")
 THE_REST = re.compile(r"other|[\d,]+ more|one of [\d,]+ rare values?", re.IGNORECASE)
+
+
+class _Keywords:
+    """An outline's own words. It may have them in English, or in the language that is spoken."""
+
+    def __init__(self) -> None:
+        def either(english: str, own: str) -> str:
+            return f"(?:{english}|{re.escape(own.strip())})"
+
+        or_, self.missing = either("or", tr("or")), {"missing", tr("missing")}
+        is_missing = either("is missing", tr("{name} is missing", name=""))
+        is_known = either("is not missing|is known", tr("{name} is not missing", name=""))
+        self.root = re.compile(rf"{either(ROOT, tr('all rows'))}(?=$|:| →|  \()")
+        self.operator = re.compile(
+            rf"\s*(<=|>=|==|!=|[≤≥≠<>=])\s*|\s+({is_known})|\s+({is_missing})|\s*\??$"
+        )
+        self.separator = re.compile(rf"\s*,\s*(?:{or_}\s+)?|\s+{or_}\s+")
+        self.value_end = re.compile(f"{self.separator.pattern}|{_ANSWER.pattern}")
+        self.bound_end = re.compile(
+            rf"( {or_} {either('missing', tr('missing'))})?(?={_ANSWER.pattern})"
+        )
+        self.the_rest = re.compile(either(THE_REST.pattern, tr("other")), re.IGNORECASE)
 
 
 def read_outline(text: str, schema: Schema) -> Step:
@@ -35,15 +55,16 @@ def read_outline(text: str, schema: Schema) -> Step:
     while lines and not lines[0][1]:
         del lines[0]
     root, first = Step(), lines[0][1].strip() if lines else ""
-    is_printout = bool(re.match(rf"{ROOT}($|:| →|  \()", first))
+    keywords = _Keywords()
+    is_printout = bool(keywords.root.match(first))
     if is_printout or first.startswith(":"):
-        root.is_leaf = _is_leaf(first, first.removeprefix(ROOT))
+        _read_answer(first, keywords.root.sub("", first, count=1), root)
         # A printed tree's footnotes follow an empty line.
         lines = lines[1 : next((i for i, (_, line) in enumerate(lines) if not line), None)]
 
-    reader, path = _Reader(schema, is_printout), [(-1, root)]
+    reader, path = _Reader(schema, keywords, is_printout), [(-1, root)]
     for number, line in filter(lambda each: each[1], lines):
-        indent = len(line) - len(_MARGIN.sub("", line, count=1))
+        indent = indent_of(line)
         closed = None
         while path[-1][0] >= indent:
             closed, _ = path.pop()
@@ -55,13 +76,17 @@ def read_outline(text: str, schema: Schema) -> Step:
     return root
 
 
+def indent_of(line: str) -> int:
+    return len(line) - len(_MARGIN.sub("", line, count=1))
+
+
 def as_threshold(given: Any, feature: Feature) -> float:
     """A number, or a date in microseconds."""
     try:
         if feature.kind == "date":
             threshold = float(pd.Timestamp(given).as_unit("us").to_datetime64().astype("int64"))
         else:
-            threshold = float(str(given).replace("−", "-"))
+            threshold = float(str(given).replace("−", "-").replace(current().decimal, "."))
         if math.isfinite(threshold) and not pd.isna(given) and abs(threshold) != 2**63:
             return threshold
     except (TypeError, ValueError):
@@ -69,13 +94,13 @@ def as_threshold(given: Any, feature: Feature) -> float:
     raise ValueError(f"{feature.name!r} holds {feature.kind}s, and {given!r} is not one.")
 
 
-def _is_leaf(line: str, tail: str) -> bool:
-    if printed := _PRINTED.search(line):
-        return not printed[1]
-    if not (answer := _ANSWER.match(tail)):
+def _read_answer(line: str, tail: str, step: Step) -> None:
+    answer, printed = _ANSWER.match(tail), _PRINTED.search(line)
+    if not (answer or printed):
         raise ValueError(f"{tail.strip()!r} is not understood. An answer follows a colon.")
+    step.answer = tail[answer.end(1) :].strip() if answer and answer[1] else ""
     # A bare colon only introduces the lines below.
-    return bool(answer[1] and tail[answer.end(1) :].strip())
+    step.is_leaf = not printed[1] if printed else bool(step.answer)
 
 
 class _Spellings:
@@ -104,8 +129,8 @@ class _Spellings:
 
 
 class _Reader:
-    def __init__(self, schema: Schema, is_printout: bool) -> None:
-        self.schema, self.is_printout = schema, is_printout
+    def __init__(self, schema: Schema, keywords: _Keywords, is_printout: bool) -> None:
+        self.schema, self.keywords, self.is_printout = schema, keywords, is_printout
         self.names = _Spellings(schema.names)
         self.values = cache(lambda place: _Spellings(schema.features[place].values))
 
@@ -118,11 +143,11 @@ class _Reader:
 
     def _read(self, line: str, step: Step, parent: Step) -> bool:
         text = _PRINTED.sub("", line)
-        place, end = self.names.longest(text, _OPERATOR)
+        place, end = self.names.longest(text, self.keywords.operator)
         if place is None:
             place = place_of(text[:end].strip("\"'"), self.schema.names)
-        feature, operator = self.schema.features[place], _OPERATOR.match(text, end)
-        sign = operator and (operator[1] or operator[2])
+        feature, operator = self.schema.features[place], self.keywords.operator.match(text, end)
+        sign = operator and (operator[1] or operator[2] or operator[3])
         if parent.is_leaf:
             raise ValueError("it lies under a branch that has an answer.")
         if parent.feature is not None and not (sign and parent.branches):
@@ -135,15 +160,15 @@ class _Reader:
             return False
 
         tail = text[operator.end() :]
-        if sign == "missing":
+        if operator[3]:
             step.takes_missing = True
-        elif sign in ("not missing", "known"):
+        elif operator[2]:
             step.takes_the_rest = True
         elif feature.is_category:
             tail = self._values(place, sign, tail, step)
         else:
-            tail = _bound(feature, sign, tail, step, parent)
-        step.is_leaf = _is_leaf(line, tail)
+            tail = self._bound(feature, sign, tail, step, parent)
+        _read_answer(line, tail, step)
         parent.branches.append(step)
         return True
 
@@ -155,37 +180,36 @@ class _Reader:
         if not text:
             raise ValueError("it has no value.")
         while True:
-            code, end = self.values(place).longest(text, _VALUE_END)
+            code, end = self.values(place).longest(text, self.keywords.value_end)
             word = text[:end]
-            if (rest := THE_REST.match(text)) and rest.end() > end and code is None:
+            if (rest := self.keywords.the_rest.match(text)) and rest.end() > end and code is None:
                 word, end = rest[0], rest.end()
             # A printout quotes a value that looks like one of its own words. Others need not.
             is_own_word = code is None or self.is_printout
-            if is_own_word and word == "missing":
+            if is_own_word and word in self.keywords.missing:
                 step.takes_missing = True
-            elif sign in ("!=", "≠") or (is_own_word and THE_REST.fullmatch(word)):
+            elif sign in ("!=", "≠") or (is_own_word and self.keywords.the_rest.fullmatch(word)):
                 step.takes_the_rest = True
             elif code is None:
                 step.absent.append(word.strip("\"'"))
             else:
                 step.codes.append(code)
-            if not (separator := _SEPARATOR.match(text, end)):
+            if not (separator := self.keywords.separator.match(text, end)):
                 return text[end:]
             text = text[separator.end() :]
 
-
-def _bound(feature: Feature, sign: str, text: str, step: Step, parent: Step) -> str:
-    """Returns what follows it."""
-    found = re.search(rf"( or missing)?(?={_ANSWER.pattern})", text)
-    assert found is not None
-    step.takes_missing, threshold = bool(found[1]), as_threshold(text[: found.start()], feature)
-    if feature.binary and sign in ("=", "==") and threshold in (0, 1):
-        step.side, threshold = int(threshold), 0.5
-    elif sign in ("≤", "<=", ">"):
-        step.side = int(sign == ">")
-    else:
-        raise ValueError(f"{feature.name!r} holds {feature.kind}s, which take <= and >.")
-    if parent.threshold not in (None, threshold):
-        raise ValueError("it has another threshold than the line beside it. Nest a second cut.")
-    parent.threshold = threshold
-    return text[found.end() :]
+    def _bound(self, feature: Feature, sign: str, text: str, step: Step, parent: Step) -> str:
+        """Returns what follows it."""
+        found = self.keywords.bound_end.search(text)
+        assert found is not None
+        step.takes_missing, threshold = bool(found[1]), as_threshold(text[: found.start()], feature)
+        if feature.binary and sign in ("=", "==") and threshold in (0, 1):
+            step.side, threshold = int(threshold), 0.5
+        elif sign in ("≤", "<=", ">"):
+            step.side = int(sign == ">")
+        else:
+            raise ValueError(f"{feature.name!r} holds {feature.kind}s, which take <= and >.")
+        if parent.threshold not in (None, threshold):
+            raise ValueError("it has another threshold than the line beside it. Nest a second cut.")
+        parent.threshold = threshold
+        return text[found.end() :]

@@ -10,9 +10,10 @@ import numpy as np
 from id3tree.data.schema import Feature
 from id3tree.engine.records import TIE
 from id3tree.engine.state import Criterion
-from id3tree.impurity import GINI
+from id3tree.impurity import ENTROPY, ERROR, GINI
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import Array, Floats, top
+from id3tree.utils.language import current, numeral, tr
 
 # Characters that would move the cursor, reorder the line or be invalid in XML.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -54,7 +55,7 @@ def as_date(microseconds: float, utc: bool = False) -> dt.datetime:
 def quantity(feature: Feature, value: float) -> str:
     """A threshold or a cell of a column of numbers or dates."""
     if feature.kind != "date":
-        return number(float(value))
+        return current().marked(number(float(value)))
     text = as_date(value).isoformat(" ").removesuffix(" 00:00:00")
     return f"{text} UTC" if feature.utc else text
 
@@ -66,20 +67,30 @@ def count(weight: float) -> str:
     ('2,201', '5.38', '0.00025')
     """
     if 0 < weight < 0.1:
-        return f"{weight:.2g}"
-    return f"{weight:,.2f}".rstrip("0").removesuffix(".")
+        return numeral(weight, ".2g")
+    return current().marked(f"{weight:,.2f}".rstrip("0").removesuffix("."))
 
 
-def counted(amount: float, noun: str, plural: str = "") -> str:
+def counted(amount: float, noun: str, plural: str) -> str:
     text = count(amount)
-    return f"{text} {noun if text == '1' else plural or noun + 's'}"
+    # A fraction takes the form that two does.
+    n = round(amount) if abs(amount - round(amount)) < 0.005 else 2
+    return f"{text} {current().messages.ngettext(noun, plural, n)}"
+
+
+def rows_text(amount: float) -> str:
+    return counted(amount, "row", "rows")
+
+
+def leaves_text(amount: float) -> str:
+    return counted(amount, "leaf", "leaves")
 
 
 def percent(share: float) -> str:
     """Never 0% or 100% for a share that is not quite."""
     if 0 < share < 0.005 or 0.995 <= share < 1 - 1e-12:
-        return "<1%" if share < 0.5 else ">99%"
-    return f"{share:.0%}"
+        return current().marked("<1%" if share < 0.5 else ">99%")
+    return numeral(share, ".0%")
 
 
 def tenths(share: float) -> str:
@@ -89,8 +100,8 @@ def tenths(share: float) -> str:
     ('67.7%', '>99.9%', '100%')
     """
     if 0 < share < 0.0005 or 0.9995 <= share < 1 - 1e-12:
-        return "<0.1%" if share < 0.5 else ">99.9%"
-    return f"{share:.1%}" if 0 < share < 1 - 1e-12 else f"{share:.0%}"
+        return current().marked("<0.1%" if share < 0.5 else ">99.9%")
+    return numeral(share, ".1%" if 0 < share < 1 - 1e-12 else ".0%")
 
 
 def rate(share: float) -> str:
@@ -102,6 +113,10 @@ def rate(share: float) -> str:
     return tenths(share) if share < 0.0995 else percent(share)
 
 
+def interval_text(low: float, high: float) -> str:
+    return tr("{low} to {high}", low=rate(low), high=rate(high))
+
+
 def bits(gain: float) -> str:
     """Three places, or two digits of a gain that is too small for them.
 
@@ -109,8 +124,8 @@ def bits(gain: float) -> str:
     ('0.142', '0.0064', '0')
     """
     if abs(gain) >= 0.01:
-        return f"{gain:.3f}"
-    return f"{gain:#.2g}" if abs(gain) >= 1e-4 else "<0.0001" if gain else "0"
+        return numeral(gain, ".3f")
+    return numeral(gain, "#.2g") if abs(gain) >= 1e-4 else f"<{numeral(1e-4)}" if gain else "0"
 
 
 def series(items: Sequence[str], last: str = "and", most: int | None = None) -> str:
@@ -119,8 +134,23 @@ def series(items: Sequence[str], last: str = "and", most: int | None = None) -> 
     ('a, b or c', 'a, b, c and 3 more')
     """
     if most is not None and len(items) > most + 1:
-        items = [*items[:most], f"{len(items) - most:,} more"]
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+        items = [*items[:most], more_text(len(items) - most)]
+    if len(items) < 2:
+        return "".join(items)
+    word = tr("and") if last == "and" else tr("or") if last == "or" else tr("nor")
+    return f"{', '.join(items[:-1])} {word} {items[-1]}"
+
+
+def more_text(amount: SupportsIndex) -> str:
+    return tr("{n:,} more", n=amount)
+
+
+def question_text(name: str) -> str:
+    return tr("{name}?", name=name.removesuffix("?").removeprefix("¿"))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def class_name(tree: Tree, place: SupportsIndex) -> str:
@@ -140,7 +170,7 @@ def class_counts(tree: Tree, counts: Any, most: int = 6) -> str:
     parts = [f"{class_name(tree, place)}: {count(counts[place])}" for place in shown]
     if len(shown) < len(present):
         rest = counts.sum() - counts[shown].sum()
-        parts.append(f"{len(present) - len(shown)} more classes: {count(rest)}")
+        parts.append(tr("{n} more classes: {rows}", n=len(present) - len(shown), rows=count(rest)))
     return ", ".join(parts)
 
 
@@ -155,14 +185,25 @@ def given_remark(tree: Tree, node: int, most: int = 40) -> str:
     """Marks a split as the user's, beside the one that the learner ranks first."""
     note, chosen = tree.notes[node], tree.splits["feature"][node]
     if note["rival"] < 0 or (note["rival"] == chosen and note["rival_gain"] <= note["gain"] + TIE):
-        return "set by hand"
+        return tr("set by hand")
     name = shortened(literal(tree.schema.names[note["rival"]]), most)
-    rival = "its best split" if note["rival"] == chosen else name
-    return f"set by hand over {rival} {bits(note['rival_gain'])}"
+    rival = tr("its best split") if note["rival"] == chosen else name
+    return tr("set by hand over {rival} {gain}", rival=rival, gain=bits(note["rival_gain"]))
 
 
 def score_name(criterion: Criterion) -> str:
     """What columns are ranked by."""
-    if criterion.impurity == GINI:
-        return "Gini gain"
-    return "gain ratio" if criterion.ratio else "net gain" if criterion.penalised else "gain"
+    if criterion.ratio:
+        return tr("gain ratio")
+    return tr("net gain") if criterion.penalised else gain_name(criterion)
+
+
+def gain_name(criterion: Criterion) -> str:
+    """The name for the fall in its impurity."""
+    if criterion.impurity == ENTROPY:
+        return tr("gain")
+    return tr("Gini gain") if criterion.impurity == GINI else tr("error reduction")
+
+
+def impurity_symbol(criterion: Criterion) -> str:
+    return {ENTROPY: "H", GINI: "Gini", ERROR: tr("Error")}[criterion.impurity]

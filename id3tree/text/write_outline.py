@@ -8,11 +8,14 @@ from id3tree.engine.records import GIVEN_LEAF
 from id3tree.text.read_outline import ROOT, THE_REST
 from id3tree.text.words import class_name, literal, quantity
 from id3tree.tree.structure import Tree
+from id3tree.utils.language import speaking
 
 _OWN_WORDS = re.compile(f"missing|{THE_REST.pattern}", re.IGNORECASE)
 _PLAIN = re.compile(r"(?!all rows|.* (or|is) )\w([\w .+/-]*\w)?")
 
 
+# A saved model holds it, so it is in English whoever made the tree.
+@speaking("en")
 def outline_of(tree: Tree) -> str | None:
     """The given splits and leaves, and the splits that lead to them. None if there are none."""
     if not tree.is_fixed[0]:

@@ -19,6 +19,15 @@ class Sizing(NamedTuple):
     held_out_least: float
 
 
+class Pruning(NamedTuple):
+    """A pruning on the training rows that the user asked for, after the learner had finished."""
+
+    method: str
+    alpha: float
+    # Whether cross-validation chose alpha.
+    is_validated: bool
+
+
 class Origin(NamedTuple):
     # A name in `learners.LEARNERS`, the name for people, and the options that rebuild it.
     learner: str
@@ -28,3 +37,4 @@ class Origin(NamedTuple):
     # A checksum of the training rows, by which a worksheet knows them again.
     fingerprint: int = 0
     sizing: Sizing | None = None
+    prunings: tuple[Pruning, ...] = ()

@@ -23,10 +23,21 @@ class Step:
     threshold: float | None = None
     branches: list["Step"] = field(default_factory=list)
     is_leaf: bool = False
+    # What was written after the colon. Only marking reads it, since the rows decide a leaf's class.
+    answer: str = ""
 
     # For messages: the branch's line in the outline, and the first line of the node's test.
     line: int = 0
     test_line: int = 0
+
+    def branch_like(self, other: "Step", branch: "Step") -> "Step | None":
+        """This node's branch that takes the same rows as one of another node's does."""
+
+        def takes(step: Step) -> tuple[object, ...]:
+            return sorted(step.codes), step.side, not step.codes and step.takes_missing
+
+        alike = [each for each in self.branches if takes(each) == takes(branch)]
+        return alike[0] if alike and self.feature == other.feature else None
 
     def fault(self, what: str) -> ValueError:
         return ValueError(located(self.line, what))

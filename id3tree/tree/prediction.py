@@ -79,9 +79,8 @@ class Prediction:
     def endings(self, labels: Ints, weights: Floats, n_classes: int) -> FloatGrid:
         """The class counts of the rows, and parts of rows, that end at each node."""
         counts = self.visits(labels, weights, n_classes)
-        passed_on = np.zeros_like(counts)
-        np.add.at(passed_on, np.array(self.tree.parents[1:], int), counts[1:])
-        return np.where(counts - passed_on > 1e-12 * counts, counts - passed_on, 0)
+        ended = counts - self.tree.passed_on(counts)
+        return np.where(ended > 1e-12 * counts, ended, 0)
 
     def visits(self, labels: Ints, weights: Floats, n_classes: int = 0) -> FloatGrid:
         """The class counts of these rows at every node. Rows with a label of -1 are left out."""

@@ -90,9 +90,9 @@ class Tree:
             path.append(self.parents[path[-1]])
         return path[::-1]
 
-    def walk(self, max_depth: int | None = None) -> Iterator[int]:
+    def walk(self, max_depth: int | None = None, top: int = 0) -> Iterator[int]:
         """The nodes in reading order: each one, then its subtrees."""
-        stack = [0]
+        stack = [top]
         while stack:
             node = stack.pop()
             yield node
@@ -212,6 +212,12 @@ class Tree:
         for node in range(len(self) - 1, 0, -1):
             sums[parents[node]] += sums[node]
         return np.array(sums)
+
+    def passed_on(self, values: Array) -> Array:
+        """Add up a value, or a line of them, over each node's children."""
+        sums = np.zeros_like(values)
+        np.add.at(sums, np.array(self.parents[1:], int), values[1:])
+        return sums
 
     def cut(self, nodes: Mask, outcome: int, before: Floats, after: Floats) -> "Tree":
         """A copy in which `nodes` are leaves, noting the losses that decided it."""

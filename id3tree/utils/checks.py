@@ -13,12 +13,16 @@ def check_choice(name: str, value: Any, *choices: Any) -> None:
         raise _error("{name} must be one of {listed}; got {value!r}.", name, value, listed=listed)
 
 
-def check_whole(name: str, value: Any, *, least: int) -> None:
+def check_whole(name: str, value: Any, *, least: int, most: float = math.inf) -> None:
     """Accept None, or a whole number from `least` up."""
     is_whole = isinstance(value, Integral) and not isinstance(value, bool)
-    if value is not None and not (is_whole and value >= least):
-        template = "{name} must be a whole number, {least} or more; got {value!r}."
-        raise _error(template, name, value, least=least)
+    if value is not None and not (is_whole and least <= value <= most):
+        template = (
+            "{name} must be a whole number, {least} or more; got {value!r}."
+            if math.isinf(most)
+            else "{name} must be a whole number from {least} to {most}; got {value!r}."
+        )
+        raise _error(template, name, value, least=least, most=most)
 
 
 def check_number(name: str, value: Any, low: float, high: float = math.inf) -> None:

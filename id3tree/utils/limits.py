@@ -15,6 +15,7 @@ MAX_FILE_BYTES = 4_000_000_000
 # Sheets, JSON and sparse ARFF become full rectangles, at about 80 bytes a cell.
 MAX_CELLS = 50_000_000
 MAX_MODEL_BYTES = 1_000_000_000
+MAX_ANSWER_BYTES = 1_000_000
 
 
 def check(amount: float, limit: float, what: str, advice: str = "") -> None:

@@ -6,6 +6,7 @@ from importlib.resources import files
 import jinja2
 
 from id3tree.text import words
+from id3tree.utils.language import current, numeral, tr
 
 # In characters. Only a very deep path, or a branch with hundreds of values, is longer.
 LONGEST_RULE = 1_000
@@ -30,9 +31,10 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    functions = read, words.class_counts, words.class_name
-    environment.globals |= {each.__name__: each for each in functions}
+    worded = "class_counts class_name counted interval_text leaves_text question_text rows_text"
+    environment.globals |= {name: getattr(words, name) for name in worded.split()}
+    environment.globals.update(read=read, current=current, numeral=numeral, tr=tr)
     environment.globals["longest_rule"] = LONGEST_RULE
-    filters = "bits", "count", "counted", "literal", "percent", "rate", "tenths"
+    filters = "bits", "capitalised", "count", "literal", "percent", "rate", "tenths"
     environment.filters |= {name: getattr(words, name) for name in filters}
     return environment

@@ -31,6 +31,8 @@ def test_help_and_version(run):
         "gain",
         "fit",
         "explain",
+        "check",
+        "exercise",
         "predict",
         "edit",
         "evaluate",
@@ -165,7 +167,7 @@ def test_explain_gives_the_worksheet_of_the_library(run):
     assert run(f"{line} --format markdown").out.strip() == sheet.to_markdown().strip()
     run(f"{line} -o sheet.tex")
     assert Path("sheet.tex").read_text("utf-8").strip() == sheet.to_latex().strip()
-    assert "Node 7" in run("explain play-tennis --node all").out
+    assert "Node 3" in run("explain play-tennis --node all").out
 
 
 @pytest.mark.parametrize("algorithm", ["id3", "c45", "compact"])

@@ -166,3 +166,37 @@ def test_entropy_refuses(arguments):
 @pytest.mark.parametrize("given", [[None, "x", "y", "z"], [None, 1, 2, 3]])
 def test_a_first_cell_that_is_missing_is_a_group_like_any_other(given):
     assert id3tree.information_gain(list("baba"), given=given) == pytest.approx(1)
+
+
+@needs_outside_data
+def test_hans_gini_after_the_best_two_way_split():
+    table = id3tree.read_table(OUTSIDE.parent / "inputs" / "han.csv")
+    found = id3tree.gain_table(
+        table.iloc[:, 1:-1], table.iloc[:, -1], criterion="gini", splits="binary"
+    )
+    after = {"age": 0.357, "student": 0.367, "credit_rating": 0.429, "income": 0.443}
+    assert found.index.tolist() == [*after]
+    assert (0.459 - found["score"]).to_dict() == pytest.approx(after, abs=0.001)
+    assert found.loc["age", "groups"] == [["middle_aged"], ["senior", "youth"]]
+
+
+def test_the_measures_take_counts_of_branch_by_class():
+    X, y = id3tree.datasets.load_titanic()
+    for measure in (id3tree.information_gain, id3tree.conditional_entropy, id3tree.gain_ratio):
+        expected = pytest.approx(measure(y, given=X["Sex"]))
+        assert measure(counts=[[1364, 367], [126, 344], [0, 0]]) == expected
+        assert measure(counts=pd.crosstab(X["Sex"], y)) == expected
+        for bad in ([1, 2], [[1, 2], [3]], [[1, -2]], [[0, 0]], [["a", "b"]]):
+            with pytest.raises(ValueError, match="counts must"):
+                measure(counts=bad)
+        with pytest.raises(ValueError, match="either"):
+            measure(y, counts=[[1, 2]])
+
+
+def test_a_table_of_counts_by_class_gives_the_tree_of_its_rows():
+    X, y = id3tree.datasets.load_titanic()
+    table = pd.crosstab([X[name] for name in X], y).reset_index()
+    from_counts = id3tree.ID3Classifier().fit(*id3tree.from_class_counts(table, ["No", "Yes"]))
+    assert from_counts.to_text() == id3tree.ID3Classifier().fit(X, y).to_text()
+    with pytest.raises(ValueError, match="row 1 of the data has '1st'"):
+        id3tree.from_class_counts(table, ["Class", "Yes"])

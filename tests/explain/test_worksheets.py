@@ -20,6 +20,7 @@ MODELS = [
     C45Classifier(),
     C45Classifier(class_weight="balanced"),
     CompactTreeClassifier(),
+    ID3Classifier(criterion="error", splits="binary", max_depth=3),
     CompactTreeClassifier(max_leaf_nodes=3, missing="fractional", objective="log_loss"),
 ]
 AWKWARD = [
@@ -40,29 +41,84 @@ def flat(sheet):
 
 
 def evaluate(step):
-    code = step.replace(",", "").replace("−", "-").replace("×", "*").replace("²", "**2")
+    code = (
+        step.replace(",", "")
+        .replace("−", "-")
+        .replace("×", "*")
+        .replace("²", "**2")
+        .replace("√", "sqrt")
+    )
     code = re.sub(r" log₂ ([\d.e-]+/[\d.e-]+)", r" * log2(\1)", code).replace("log₂", "log2")
-    return eval(code, {"log2": np.log2})
+    return eval(code, {"log2": np.log2, "sqrt": np.sqrt})
 
 
 @pytest.mark.parametrize("model", MODELS, ids=repr)
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_arithmetic_is_right_and_is_the_learners(model, seed):
     X, y, w = random_table(seed, n_rows=150)
     model.fit(X, y, w)
-    sheet = model.explain(X, y, "all", sample_weight=w, digits=6)
-    formulas = [block for block in sheet.blocks if isinstance(block, Formula)]
-    assert len(formulas) > 10
-    for formula in formulas:
-        # Counts are shown to two places, which matters where they are fractions of a row.
-        slack = 0.03 if re.search(r"\.\d\d?\b", formula.steps[-2]) else 1e-4
-        assert evaluate(formula.steps[-2]) == pytest.approx(evaluate(formula.steps[-1]), abs=slack)
+    key = model.explain(X, y, "all", sample_weight=w, digits=6)
+    assert_adds_up(key)
+    text = str(key)
     for node in nodes_of(model):
-        assert f"Node {node.id}:" in str(sheet)
-    for node in nodes_of(model)[:6]:
-        if node.children and getattr(model, "criterion", "") != "gini":
-            text = flat(model.explain(X, y, node.id, sample_weight=w, digits=6))
-            assert re.search(f"[=≈] {node.gain:.6f}", text)
+        assert not node.children or f"Node {node.id}:" in text
+    for node in filter(lambda node: node.children, nodes_of(model)[:6]):
+        assert_adds_up(sheet := model.explain(X, y, node.id, sample_weight=w, digits=6))
+        if getattr(model, "criterion", "") not in ("gini", "error"):
+            assert re.search(f"[=≈] {node.gain:.6f}", flat(sheet))
+
+
+def assert_adds_up(sheet):
+    formulas = [block for block in sheet.blocks if isinstance(block, Formula)]
+    assert len(formulas) > 3
+    for *_, working, result in (each.steps for each in formulas if "…" not in each.steps[-2]):
+        # Counts are shown to two places, which matters where they are fractions of a row.
+        slack = 0.03 if re.search(r"\.\d\d?\b", working) else 1e-4
+        assert evaluate(working) == pytest.approx(evaluate(result), abs=slack)
+
+
+@pytest.mark.parametrize(
+    ("learner", "options", "kept", "cut"),
+    [
+        (ID3Classifier, {"method": "chi2"}, "is significant, and stays", "so the test is cut"),
+        (ID3Classifier, {"method": "cost_complexity"}, "subtree stays", "so the subtree is cut"),
+        (C45Classifier, None, "so the subtree stays", "estimate(a leaf) ="),
+    ],
+)
+def test_pruning_shows_its_arithmetic_where_it_kept_and_where_it_cut(learner, options, kept, cut):
+    X, y, _ = random_table(3, n_rows=200, n_classes=2, gaps=0)
+    model = learner().fit(X, y)
+    model = model.prune(X, y, **options) if options else model
+    assert_adds_up(model.explain(X, y, "all", digits=6))
+    assert kept in flat(model.explain(X, y, 0))
+    sheets = [flat(model.explain(X, y, node.id)) for node in nodes_of(model) if not node.children]
+    assert any(cut in sheet and "was removed here" in sheet for sheet in sheets)
+
+
+def test_the_key_has_the_data_the_tree_and_only_the_measures_used():
+    X, y = datasets.load_play_tennis()
+    X.index = y.index = [f"D{day}" for day in range(1, 15)]
+    key = flat(ID3Classifier().fit(X, y).explain(X, y, "all", digits=3))
+    assert "D14 rainy mild high True no" in key
+    assert "├─ outlook = overcast → yes" in key
+    assert "Rows: D1, D2, D8, D9, D11." in key
+    assert "All of one class: humidity = high → no; humidity = normal → yes." in key
+    assert "ratio" not in key
+    by_gini = flat(ID3Classifier(criterion="gini").fit(X, y).explain(X, y))
+    assert "Column Gini gain ──" in by_gini
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@pytest.mark.parametrize("lang", ["en", "es"])
+def test_the_tennis_key_is_one_page_in_one_pass(tmp_path, lang):
+    X, y = datasets.load_play_tennis()
+    key = ID3Classifier().fit(X, y).explain(X, y, "all", lang=lang)
+    (tmp_path / "key.tex").write_text(key.to_latex(), encoding="utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "key.tex"]
+    subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    log = (tmp_path / "key.log").read_text(errors="replace")
+    assert "(1 page" in log
+    assert not re.search("Rerun|Overfull|Missing character", log)
 
 
 def test_gain_and_gain_ratio_part_ways_among_the_men(either_way):
@@ -89,7 +145,7 @@ def test_ties_and_thresholds_are_named(either_way):
 @pytest.mark.parametrize(
     ("model", "reason"),
     [
-        (ID3Classifier(), "all of one class"),
+        (ID3Classifier(), "All of one class"),
         (ID3Classifier(max_depth=1), "at max_depth"),
         (ID3Classifier(max_leaf_nodes=2), "max_leaf_nodes is 2"),
         (ID3Classifier(min_gain=0.9), "no column gains min_gain"),

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier
-from tables import random_table
+from tables import nodes_of, random_table
 
-from id3tree import ID3Classifier
+from id3tree import ID3Classifier, gain_table
 
 
 def assert_same_tree(model, expected):
@@ -28,7 +28,7 @@ def assert_same_tree(model, expected):
 def random_options(seed):
     rng = np.random.default_rng(seed)
     choices = {
-        "criterion": ["gain", "gain", "gain_ratio", "gini"],
+        "criterion": ["gain", "gain", "gain_ratio", "gini", "error"],
         "missing": ["branch", "fractional"],
         "max_depth": [None, None, 3],
         "max_leaf_nodes": [None, None, 5, 11],
@@ -73,3 +73,17 @@ def test_makes_the_splits_of_scikit_learn(n_classes, weighted):
     np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-9)
     np.testing.assert_allclose(ours.feature_importances_, theirs.feature_importances_, atol=1e-9)
     assert ours.get_depth() == theirs.get_depth()
+
+
+@pytest.mark.parametrize("criterion", ["gain", "gini", "error"])
+@pytest.mark.parametrize("seed", range(15))
+def test_a_binary_split_is_the_best_of_all_groupings(criterion, seed):
+    X, y, weights = random_table(seed, n_numbers=1, n_categories=3)
+    options = {"criterion": criterion, "splits": "binary"}
+    scores = gain_table(X, y, sample_weight=weights, **options)["score"]
+    for name in X:
+        expected = naive.learn(X[[name]], y, weights, max_depth=1, **options)["split"]
+        assert scores[name] == pytest.approx(expected["merit"], abs=1e-9)
+    model = ID3Classifier(**options).fit(X, y, weights)
+    assert {len(node.children) for node in nodes_of(model)} == {0, 2}
+    assert model.score(X, y) == ID3Classifier().fit(X, y, weights).score(X, y)

@@ -51,7 +51,7 @@ def test_a_risk_tree_leads_with_the_rate():
     X, y = datasets.load_titanic()
     page = quick_report(ID3Classifier(max_depth=1, positive="Yes"), X, y)
     text = words(page)
-    assert "32% Yes answers No Sex?" in text
+    assert "32% Yes answers No ? Sex?" in text
     assert "100% firm" in text
     assert "#1 73% 69% to 77% 2.3× Sex = Female Yes 470 #2 21% 19% to 23% 0.7× Sex = Male" in text
     assert "Node 1: 73% Yes Answer Yes Rate 73% (95% interval 69% to 77%), a lift of 2.3×" in text
@@ -148,7 +148,7 @@ def test_a_tree_too_large_for_the_page_says_what_is_left_out(monkeypatch):
     monkeypatch.setattr(nodes, "PAGE", Room(ends=4, depth=9, branches=9))
     text = words(quick_report(ID3Classifier(), *datasets.load_play_tennis()))
     assert "holds 6 of the tree's 8 nodes" in text
-    assert "2 branches left out" in text
+    assert "left out: 2 branches" in text
 
 
 @pytest.mark.parametrize("n_rows", [1, 7])

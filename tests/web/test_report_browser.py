@@ -77,20 +77,31 @@ def test_folding_and_a_rule_that_leads_back_to_its_leaf(visit, titanic):
     expect(card(page, 20)).to_be_in_viewport()
 
 
-def test_the_player_grows_the_tree_forwards_and_back(visit, titanic):
+def test_the_player_asks_before_it_tells_forwards_and_back(visit, titanic):
     page = visit(titanic.html)
     page.get_by_role("button", name="Grow").click()
-    expect(page.locator("#caption")).to_have_text("With no split, every row gets No.")
-    page.clock.run_for(20_000)
+    page.get_by_role("button", name="Pause").click()
+    expect(page.locator("#caption")).to_have_text("Split 1 of 9: which column should node 0 test?")
+    expect(card(page, 0).locator(".asks")).to_be_hidden()
+    expect(page.locator("#panel h2")).to_have_text("Node 0: ?")
+    expect(page.locator("#panel li")).to_have_text(["Age", "Class", "Sex"])
+    assert "0.142" not in page.locator(".explorer").inner_text()
+    page.get_by_role("button", name="Grow").click()
+    page.clock.run_for(40_000)
     expect_cards(page, 23)
     expect(page.locator("#play")).to_have_text("Grow")
     page.locator("#step").fill("1")
     expect(page.locator("#caption")).to_contain_text("Split 1 of 9: node 0 asks Sex? (gain 0.142")
-    expect(card(page, 1).locator(".says")).to_be_visible()
-    page.locator("#forward").click()
-    expect_cards(page, 7)
-    page.locator("#back").click()
-    expect_cards(page, 3)
+    expect(card(page, 1).locator(".open")).to_be_visible()
+    for button, n_cards, heading in [
+        ("forward", 3, "Node 2: ?"),
+        ("forward", 7, "Node 2: Class?"),
+        ("back", 3, "Node 2: ?"),
+        ("back", 3, "Node 0: Sex?"),
+    ]:
+        page.locator(f"#{button}").click()
+        expect_cards(page, n_cards)
+        expect(page.locator("#panel h2")).to_have_text(heading)
 
 
 def test_the_keyboard_does_everything(visit, titanic):

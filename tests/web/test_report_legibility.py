@@ -12,7 +12,7 @@ from tables import OUTSIDE, needs_outside_data
 
 from id3tree import C45Classifier, ID3Classifier, datasets, read_table
 from id3tree.plots.palette import class_colors, leaf_fill
-from id3tree.text.words import counted
+from id3tree.text.words import rows_text
 
 # The cards and labels whose words spill out of them, and those that lie on another.
 FAULTS = """(holder) => {
@@ -107,7 +107,7 @@ def test_a_printed_report_holds_every_leaf_and_rule(visit, case, width):
     # Bounded by the sheet, so that nothing counts which is cut off. A hyphen may end a line.
     text = "".join(sheet.get_textpage().get_text_bounded() for sheet in sheets).replace("\x02", "-")
     unspaced, tree = "".join(text.split()), model._tree
-    cards = [f"#{node} {counted(rows, 'row')}" for node, rows in enumerate(tree.sizes)]
+    cards = [f"#{node} {rows_text(rows)}" for node, rows in enumerate(tree.sizes)]
     wanted = [*cards, *model.rules()["rule"]]
     assert [each for each in wanted if "".join(each.split()) not in unspaced] == []
     assert not re.search("Unfold all|Grow|Drag to pan", text)

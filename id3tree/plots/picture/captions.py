@@ -9,6 +9,7 @@ from id3tree.text.branches import branch_label
 from id3tree.text.words import bits, given_remark, score_name
 from id3tree.tree.conditions import Condition
 from id3tree.tree.structure import Tree
+from id3tree.utils.language import tr
 
 
 def branch_answer(condition: Condition, most: int) -> str:
@@ -29,9 +30,9 @@ def branch_answer(condition: Condition, most: int) -> str:
 def score_lines(tree: Tree, node: int) -> list[str]:
     """The figures of the chosen column, and then the same figures for its closest rival."""
     note, criterion = tree.notes[node], tree.origin.criterion
-    own, rivals = f"gain {bits(note['gain'])}", bits(note["rival_gain"])
+    own, rivals = f"{tr('gain')} {bits(note['gain'])}", bits(note["rival_gain"])
     if note["outcome"] == RAISED:
-        return [own, "raised by pruning"]
+        return [own, tr("raised by pruning")]
     if note["outcome"] == GIVEN:
         return [own, given_remark(tree, node, 20)]
     if not criterion.by_gain or _penalty_decided(tree, node):
@@ -43,8 +44,8 @@ def score_lines(tree: Tree, node: int) -> list[str]:
     if note["rank"] > 0:
         # It may rank first by net gain alone, and then its lower gain would only puzzle.
         is_behind = criterion.by_gain and note["rival_gain"] < note["gain"] - TIE
-        return [own, f"passed over: {name}" if is_behind else f"passed over: {name} {rivals}"]
-    standing = "tied" if abs(note["score"] - note["rival_score"]) <= TIE else "runner-up"
+        return [own, f"{tr('passed over')}: {name}" + f" {rivals}" * (not is_behind)]
+    standing = tr("tied") if abs(note["score"] - note["rival_score"]) <= TIE else tr("runner-up")
     return [own, f"{standing}: {name} {rivals}"]
 
 
@@ -52,16 +53,18 @@ def score_key(tree: Tree, nodes: Iterable[int]) -> list[str]:
     """How to read the `score_lines` of these nodes."""
     nodes = list(nodes)
     notes, criterion = tree.notes[nodes], tree.origin.criterion
-    key = ["Gain is in bits."] if len(notes) else []
+    key = [tr("Gain is in bits.")] if len(notes) else []
     if key and not criterion.by_gain:
-        key.append(f"Columns are ranked by {score_name(criterion)}.")
+        key.append(tr("Columns are ranked by {measure}.", measure=score_name(criterion)))
     elif any(_penalty_decided(tree, node) for node in nodes):
         key.append(
-            "Net gain is gain less a penalty for the splits tried, and is given where it changed "
-            "the choice."
+            tr(
+                "Net gain is gain less a penalty for the splits tried, and is given where it "
+                "changed the choice."
+            )
         )
     if (notes["rank"] > 0).any():
-        key.append("A column that is “passed over” ranks first, but leads to a worse subtree.")
+        key.append(tr("A column that is “passed over” ranks first, but leads to a worse subtree."))
     return key
 
 

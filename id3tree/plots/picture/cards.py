@@ -8,9 +8,19 @@ from id3tree.plots.palette import INK, MUTED, ink_on, leaf_fill
 from id3tree.plots.picture.captions import score_lines
 from id3tree.plots.picture.markup import BODY, FIGURE, LARGE, TINY, TITLE, block, cell, table, text
 from id3tree.plots.picture.names import short_class, short_column
-from id3tree.text.words import count, counted, largest, percent, rate
+from id3tree.text.words import (
+    count,
+    largest,
+    leaves_text,
+    more_text,
+    percent,
+    question_text,
+    rate,
+    rows_text,
+)
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import Floats
+from id3tree.utils.language import tr
 
 WIDE_BAR, NARROW_BAR, BAR_HEIGHT = 124, 68, 9
 # A node names this many classes, each in this many characters.
@@ -48,14 +58,14 @@ class Cards:
         """`is_cut` says that the subtree is not drawn."""
         size, wrap, most = (BODY, 18, 36) if is_cut else (TITLE, 22, 60)
         name = short_column(self.tree, self.tree.splits["feature"][node], most)
-        heading = [cell(text(f"{name.removesuffix('?')}?", size, bold=True, wrap=wrap))]
+        heading = [cell(text(question_text(name), size, bold=True, wrap=wrap))]
         if is_cut:
             heading.append(cell(self._leaves([node])))
         elif self.style == "full":
             own, *rival = score_lines(self.tree, node)
             heading += [cell(text(own, BODY)), *(cell(text(line, BODY, MUTED)) for line in rival)]
         if self.simple:
-            rows = cell(text(counted(self.tree.sizes[node], "row"), BODY, MUTED))
+            rows = cell(text(rows_text(self.tree.sizes[node]), BODY, MUTED))
             # The question comes last, next to the branches that answer it.
             return table([self._band(node), rows, *heading, *self._foot(node)], cellpadding=1)
         heading = [self._band(node), *heading] if self.by_risk else heading
@@ -67,14 +77,14 @@ class Cards:
         if self.by_risk and size:
             lines = [self._rate(node, FIGURE, ink)]
             if not (self.simple and self._rate_tells_answer):
-                lines.append(text(f"answer: {answer}", BODY, ink, wrap=22))
+                lines.append(text(tr("answer: {answer}", answer=answer), BODY, ink, wrap=22))
         else:
             lines = [text(answer, TITLE, ink, bold=True, wrap=16)]
             if self.simple and size:
                 lines.append(text(rate(tree.rates[node]), LARGE, ink))
         if not self.simple:
             return self._card([*map(cell, lines)], node, is_end=True)
-        lines.append(text(counted(size, "row") if size else "no rows", BODY, ink))
+        lines.append(text(rows_text(size) if size else tr("no rows"), BODY, ink))
         return table(map(cell, lines), cellpadding=2)
 
     def rest(self, nodes: list[int]) -> str:
@@ -84,7 +94,7 @@ class Cards:
             share = counts[positive] / counts.sum()
             lines.insert(0, cell(self._share_of(positive, share, LARGE, INK)))
         if self.simple:
-            return table([*lines, cell(text(counted(counts.sum(), "row"), BODY, MUTED))])
+            return table([*lines, cell(text(rows_text(counts.sum()), BODY, MUTED))])
         return table([*lines, *self._classes(counts, is_end=True)])
 
     @property
@@ -131,14 +141,14 @@ class Cards:
             return [foot] if tree.notes["n_thin"][node] and not is_leaf else []
         if size:
             is_purity = is_leaf and not self.by_risk
-            remark = percent(tree.rates[node]) if is_purity else counted(size, "row")
+            remark = percent(tree.rates[node]) if is_purity else rows_text(size)
             foot += cell(text(f"  {remark}", TINY, ink), align="right")
         return [cell(table([foot]))]
 
     def _classes(self, counts: Floats, is_end: bool) -> list[str]:
         """The class bar, and the counts that it stands for."""
         if not counts.any():
-            return [cell(text("no rows", BODY, MUTED))]
+            return [cell(text(tr("no rows"), BODY, MUTED))]
         named = [0, 1] if len(counts) == 2 else largest(counts, MOST_COUNTS).tolist()
         names = {place: short_class(self.tree, place, LONGEST_CLASS) for place in named}
         pairs = [
@@ -147,7 +157,9 @@ class Cards:
         ]
         if others := np.count_nonzero(np.delete(counts, named)):
             rest = count(np.delete(counts, named).sum())
-            pairs.append((text(f"{others:,} more:", BODY, MUTED), text(f" {rest}", BODY, MUTED)))
+            pairs.append(
+                (text(f"{more_text(others)}:", BODY, MUTED), text(f" {rest}", BODY, MUTED))
+            )
         is_narrow = is_end and not self.sideways
         if not is_narrow and len(pairs) == 2 and sum(map(len, names.values())) <= 10:
             rows = [cell(width=8).join(cell(name + number) for name, number in pairs)]
@@ -163,7 +175,31 @@ class Cards:
         return table(["".join(blocks)], width=width, height=BAR_HEIGHT, fixedsize="true")
 
     def _leaves(self, nodes: list[int]) -> str:
-        return text(f"… {counted(self.tree.leaves_below[nodes].sum(), 'leaf', 'leaves')}", BODY)
+        return text(f"… {leaves_text(self.tree.leaves_below[nodes].sum())}", BODY)
 
     def _swatch(self, place: int) -> str:
         return "" if self.plain else text("■ ", BODY, self.colors[place])
+
+
+class SlideCards(Cards):
+    """Only a name and the counts, so that a whole tree can be read from the back of a room."""
+
+    def question(self, node: int, is_cut: bool) -> str:
+        if is_cut:
+            return table([cell(self._leaves([node])), *self._counts(node, INK)])
+        name = short_column(self.tree, self.tree.splits["feature"][node], 36)
+        return self.asking(node, question_text(name))
+
+    def asking(self, node: int, question: str) -> str:
+        heading = cell(text(question, TITLE, bold=True, wrap=16))
+        bar = cell(self._bar(self.tree.counts[node], NARROW_BAR), height=BAR_HEIGHT + 4)
+        return table([heading, bar, *self._counts(node, INK)])
+
+    def leaf(self, node: int) -> str:
+        answer, ink = short_class(self.tree, self.tree.answers[node], 24), ink_on(self.fill(node))
+        return table([cell(text(answer, TITLE, ink, bold=True, wrap=12)), *self._counts(node, ink)])
+
+    def _counts(self, node: int, ink: str) -> list[str]:
+        counts = self.tree.counts[node]
+        line = ":".join(map(count, counts)) if len(counts) <= 4 else rows_text(counts.sum())
+        return [cell(text(line, BODY, ink))]

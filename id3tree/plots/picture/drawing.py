@@ -9,18 +9,26 @@ from id3tree.data.rows import one_row
 from id3tree.plots.palette import INK, LINE, MUTED, class_colors
 from id3tree.plots.picture.captions import branch_answer, score_key
 from id3tree.plots.picture.cards import Cards
+from id3tree.plots.picture.cuts import Cuts
 from id3tree.plots.picture.extent import Depth, extent
-from id3tree.plots.picture.figure import Attributes, Box, Figure
+from id3tree.plots.picture.figure import Attributes, Box, Figure, in_level_order
 from id3tree.plots.picture.legend import class_legend, rate_legend
 from id3tree.plots.picture.markup import BODY, LARGE, SMALL, cell, table, text, tooltip
 from id3tree.plots.picture.names import short_class
-from id3tree.text.branches import Labels
+from id3tree.text.branches import Labels, share_of_missing
 from id3tree.text.footnotes import footnotes
-from id3tree.text.words import class_counts, class_name, counted, literal, percent
+from id3tree.text.words import (
+    class_counts,
+    class_name,
+    leaves_text,
+    literal,
+    percent,
+)
 from id3tree.tree.prediction import Prediction
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import Floats
 from id3tree.utils.checks import check_choice
+from id3tree.utils.language import tr
 
 # The widths of branches, in points.
 THINNEST, WIDEST, MARKED = 1.2, 24, 3.5
@@ -47,6 +55,7 @@ class Drawing:
         title: str | None = None,
         style: str = "full",
         highlight: Any = None,
+        over: Tree | None = None,
     ) -> None:
         check_choice("orientation", orientation, "top-down", "left-right")
         check_choice("style", style, "full", "simple", "plain")
@@ -59,6 +68,7 @@ class Drawing:
         if self.marked:
             self.parts = self.marked.parts()
         self.shown = extent(tree, max_depth, self.parts)
+        self.cuts = None if over is None else Cuts(tree, over, max_depth)
 
     def figure(self) -> Figure:
         boxes, places = [Box("0", self._node(0), -1, {})], {0: 0}
@@ -69,21 +79,26 @@ class Drawing:
                 branch = self._branch([child], answer, self.labels.text(child, MOST_IN_TOOLTIP))
                 boxes.append(Box(str(child), self._node(child), places[parent], branch))
             if rest := [child for child in self.tree.children(parent) if child not in places]:
-                more = f"{len(rest):,} more branches"
+                more = tr("{n:,} more branches", n=len(rest))
                 node = {"label": f"<{self.cards.rest(rest)}>", "tooltip": more, **_CUT_OFF}
                 branch = self._branch(rest, more, more)
                 boxes.append(Box(f"rest of {parent}", node, places[parent], branch))
-        return Figure(boxes, self._key(list(places)), self.cards.sideways)
+        if self.cuts:
+            for leaf in sorted(self.cuts.tops.keys() & places.keys()):
+                self.cuts.add_boxes(leaf, places[leaf], boxes)
+        return Figure(in_level_order(boxes), self._key(list(places)), self.cards.sideways)
 
     def _node(self, node: int) -> Attributes:
         tree, cards = self.tree, self.cards
-        tip = [f"Node {node}: {self.labels.text(node, MOST_IN_TOOLTIP)}"]
-        tip.append(class_counts(tree, tree.counts[node], 30) if tree.sizes[node] else "No rows")
+        tip = [tr("Node {node}: {about}", node=node, about=self.labels.text(node, MOST_IN_TOOLTIP))]
+        tip.append(class_counts(tree, tree.counts[node], 30) if tree.sizes[node] else tr("no rows"))
         if tree.is_leaf[node]:
-            tip.append(f"Answer: {class_name(tree, tree.answers[node])}")
+            tip.append(tr("Answer: {answer}", answer=class_name(tree, tree.answers[node])))
             label, look = cards.leaf(node), self._leaf_look(node)
+            if self.cuts and node in self.cuts.tops:
+                label = self.cuts.marked(node, label)
         else:
-            tip.append(f"Asks: {literal(tree.feature(node).name)}")
+            tip.append(tr("Asks: {name}", name=literal(tree.feature(node).name)))
             is_cut = node not in self.shown
             label, look = cards.question(node, is_cut), _CUT_OFF if is_cut else _QUESTION
         if self.parts[node]:
@@ -104,10 +119,9 @@ class Drawing:
         size, wrap = LARGE if len(answer) <= 20 else BODY, 32 if self.cards.sideways else 20
         rows = [cell(text(answer, size, bold=bool(part), wrap=wrap))]
         if self.labels[ends[0]].share:
-            gaps = percent(tree.fractions[ends].sum())
-            rows.append(cell(text(f"+ {gaps} of missing", SMALL, MUTED)))
+            rows.append(cell(text(share_of_missing(tree.fractions[ends].sum()), SMALL, MUTED)))
         if 0 < part < 1 - 1e-9:
-            rows.append(cell(text(f"{percent(part)} of the row", SMALL)))
+            rows.append(cell(text(tr("{share} of the row", share=percent(part)), SMALL)))
         return {
             "label": f"<{table(rows, cellpadding=2, bgcolor='white')}>",
             "penwidth": f"{width:.1f}",
@@ -129,7 +143,11 @@ class Drawing:
             answer = self.marked.answers()[0]
             name = short_class(self.tree, answer, 42)
             chance = percent(self.marked.probabilities()[0, answer])
-            verdict = f"The marked row is classed as {name}, with probability {chance}."
+            verdict = tr(
+                "The marked row is classed as {answer}, with probability {p}.",
+                answer=name,
+                p=chance,
+            )
             lines.append(text(verdict, LARGE, bold=True, wrap=wrap))
         if notes := " ".join(self._notes(drawn)):
             # Lines of about one length, with a word to spare, leave no last word on its own.
@@ -156,10 +174,19 @@ class Drawing:
         leaves = [node for node in drawn if tree.is_leaf[node] and tree.sizes[node]]
         notes = score_key(tree, self.shown) if cards.style == "full" else []
         if self.shown and not cards.plain:
-            notes.append("Wider branches carry more rows.")
+            notes.append(tr("Wider branches carry more rows."))
         if not (cards.plain or cards.by_risk) and len({*tree.rates[leaves]}) > 1:
-            notes.append("A leaf's colour is deeper where more of its rows have its answer.")
+            notes.append(tr("A leaf's colour is deeper where more of its rows have its answer."))
         if hidden := tree.n_leaves - len(leaves):
-            total = counted(tree.n_leaves, "leaf", "leaves")
-            notes.append(f"Grey boxes hold {hidden:,} of the {total}.")
+            total = leaves_text(tree.n_leaves)
+            notes.append(tr("Grey boxes hold {some:,} of the {leaves}.", some=hidden, leaves=total))
+        if self.cuts and self.cuts.tops:
+            before, after = leaves_text(self.cuts.whole.n_leaves), tree.n_leaves
+            notes.append(
+                tr(
+                    "Pruning cut the dashed parts, from {leaves} down to {n:,}.",
+                    leaves=before,
+                    n=after,
+                )
+            )
         return [*notes, *footnotes(tree)]

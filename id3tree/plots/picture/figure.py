@@ -1,7 +1,8 @@
 """Turns boxes and branches into a graph, either for `dot` to lay out or with all parts placed."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,6 +33,28 @@ class Box:
     branch: Attributes
 
 
+class Places(NamedTuple):
+    """Where a figure's parts go, in points."""
+
+    # For each box, the attributes that place it and those that place its branch.
+    positions: list[tuple[Attributes, Attributes]]
+    # Each box's width and height.
+    sizes: FloatGrid
+    # The left, bottom, right and top of them all.
+    bounds: tuple[float, float, float, float]
+
+
+def in_level_order(boxes: list[Box]) -> list[Box]:
+    children: list[list[int]] = [[] for _ in boxes]
+    for place, box in enumerate(boxes[1:], 1):
+        children[box.parent].append(place)
+    order = [0]
+    for place in order:
+        order += children[place]
+    moved = {old: new for new, old in enumerate(order)} | {-1: -1}
+    return [replace(boxes[place], parent=moved[boxes[place].parent]) for place in order]
+
+
 @dataclass(frozen=True)
 class Figure:
     """Boxes in level order."""
@@ -41,7 +64,7 @@ class Figure:
     sideways: bool
 
     def graph(self, places: list[tuple[Attributes, Attributes]] | None = None) -> Digraph:
-        graph = _blank()
+        graph = blank_graph()
         graph.attr(rankdir="LR" if self.sideways else "TB", **self.attributes)
         for box, (at, route) in zip(
             self.boxes, places or [({}, {})] * len(self.boxes), strict=True
@@ -52,8 +75,16 @@ class Figure:
         return graph
 
     def placed(self) -> Digraph:
-        """The graph for the `PLACED` engine. `across` runs along a level, `down` from the root."""
-        sizes, label_sizes = self._measured()
+        """The graph for the `PLACED` engine."""
+        return self.graph(self.places().positions)
+
+    def places(self) -> Places:
+        """`across` runs along a level, and `down` from the root."""
+        labels = [{"label": box.branch.get("label", ""), "shape": "plain"} for box in self.boxes]
+        upright, label_sizes = np.split(measured([box.node for box in self.boxes] + labels), 2)
+        sizes, label_sizes = (
+            each[:, ::-1] if self.sideways else each for each in (upright, label_sizes)
+        )
         parents = [box.parent for box in self.boxes]
         gap = ROOMY_GAP if len(parents) <= FEW_BOXES and not self.sideways else GAP
         across = np.array(centres(parents, (np.maximum(sizes, label_sizes)[:, 0] + gap).tolist()))
@@ -83,21 +114,26 @@ class Figure:
                 "lp": self._point(x, top - STEM - label_sizes[i, 1] / 2),
             }
             places.append(({"pos": self._point(x, middles[i])}, route))
-        return self.graph(places)
-
-    def _measured(self) -> tuple[FloatGrid, FloatGrid]:
-        """The size across and down, in points, of each box and of each branch's label."""
-        ruler = _blank()
-        for i, box in enumerate(self.boxes):
-            ruler.node(f"box{i}", pos="0,0", **box.node)
-            ruler.node(f"label{i}", box.branch.get("label", ""), pos="0,0", shape="plain")
-        nodes = json.loads(render(ruler.source, "json0", PLACED), strict=False)["objects"]
-        sizes = 72 * np.array([(node["width"], node["height"]) for node in nodes], dtype=float)
-        sizes = sizes[:, ::-1] if self.sideways else sizes
-        return sizes[::2], sizes[1::2]
+        reach = np.maximum(sizes, label_sizes)[:, 0] / 2
+        first, last, depth = (across - reach).min(), (across + reach).max(), bands.sum()
+        bounds = (
+            (starts[0, 2], -last, depth, -first)
+            if self.sideways
+            else (first, -depth, last, -starts[0, 2])
+        )
+        return Places(places, upright, bounds)
 
     def _point(self, across: float, down: float) -> str:
         return f"{down:.1f},{-across:.1f}" if self.sideways else f"{across:.1f},{-down:.1f}"
+
+
+def measured(nodes: list[Attributes]) -> FloatGrid:
+    """The width and height of each, in points."""
+    ruler = blank_graph()
+    for place, node in enumerate(nodes):
+        ruler.node(str(place), pos="0,0", **node)
+    found = json.loads(render(ruler.source, "json0", PLACED), strict=False)["objects"]
+    return 72 * np.array([(node["width"], node["height"]) for node in found], dtype=float)
 
 
 def _side_by_side(parents: Array, widths: Floats) -> Floats:
@@ -108,7 +144,7 @@ def _side_by_side(parents: Array, widths: Floats) -> Floats:
     return offsets * np.minimum(1, WIDEST_OUTLET / totals[parents])
 
 
-def _blank() -> Digraph:
+def blank_graph() -> Digraph:
     graph = Digraph("tree")
     graph.attr(fontname=FONT, pad="0.2", nodesep="0.1", ranksep="0.3", tooltip=" ")
     graph.attr(ordering="out", outputorder="edgesfirst")

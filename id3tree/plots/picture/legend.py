@@ -9,6 +9,7 @@ from id3tree.plots.picture.markup import LARGE, SMALL, block, cell, table, text
 from id3tree.plots.picture.names import short_class
 from id3tree.text.words import literal, rate, shortened
 from id3tree.tree.structure import Tree
+from id3tree.utils.language import tr
 
 MOST_IN_LEGEND = 40
 # The scale of rates is this many patches, each so wide and high in points.
@@ -24,7 +25,7 @@ def class_legend(tree: Tree, colors: list[str], classes: Sequence[int], wrap: in
     entries = [text(f"{_target(tree)}:", LARGE, bold=True)]
     entries += [text("■ ", LARGE, colors[c]) + text(name, LARGE) for c, name in names.items()]
     if more := len(classes) - len(named):
-        entries.append(text(f"and {more:,} more", LARGE, MUTED))
+        entries.append(text(tr("and {n:,} more", n=more), LARGE, MUTED))
     per_line = max(3, int(wrap * SMALL / LARGE) // (max(map(len, names.values())) + 7))
     space = text("    ", LARGE)
     return [space.join(entries[i : i + per_line]) for i in range(0, len(entries), per_line)]
@@ -33,7 +34,7 @@ def class_legend(tree: Tree, colors: list[str], classes: Sequence[int], wrap: in
 def rate_legend(tree: Tree, colors: list[str], positive: int, wrap: int) -> list[str]:
     """What the rates are rates of, and the scale by which they are shaded."""
     name, highest = short_class(tree, positive, 30), highest_rate(tree)
-    heading = f"Share of rows where {_target(tree)} is {name}"
+    heading = tr("Share of rows where {target} is {name}", target=_target(tree), name=name)
     patches = (
         block(rate_fill(colors[positive], part), STEP_WIDTH, STEP_HEIGHT)
         for part in np.linspace(0, 1, STEPS)
@@ -47,4 +48,4 @@ def rate_legend(tree: Tree, colors: list[str], positive: int, wrap: int) -> list
 
 
 def _target(tree: Tree) -> str:
-    return shortened(literal(tree.schema.target or "Class"), 40)
+    return shortened(literal(tree.schema.target or tr("Class")), 40)

@@ -11,6 +11,7 @@ from id3tree.plots.picture.captions import score_key
 from id3tree.plots.picture.names import short_class
 from id3tree.text.footnotes import footnotes
 from id3tree.utils.files import FilePath, write_whole
+from id3tree.utils.language import tr
 from id3tree.web.report import summary
 from id3tree.web.report.cards import LONGEST_NAME, cards, shade
 from id3tree.web.report.nodes import Explorer
@@ -71,6 +72,7 @@ def explorer_context(nodes: Explorer) -> dict[str, Any]:
     names = [short_class(tree, place, LONGEST_NAME) for place in range(len(tree.schema.labels))]
     return {
         "tree": tree,
+        "learner": tr("Compact") if tree.origin.sizing else tree.origin.title,
         "colors": class_colors(tree.schema.labels),
         "shade": shade,
         "classes": summary.main_classes(tree),

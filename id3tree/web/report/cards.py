@@ -8,6 +8,7 @@ from id3tree.plots.picture.captions import branch_answer, score_lines
 from id3tree.plots.picture.names import short_class, short_column
 from id3tree.text.words import class_counts
 from id3tree.tree.structure import Tree
+from id3tree.utils.language import tr
 from id3tree.web.report.nodes import Explorer
 
 # In characters. A card wraps a name onto a second line, so this is two lines' worth.
@@ -36,7 +37,7 @@ def cards(nodes: Explorer) -> Iterator[Card]:
             node,
             branch_answer(nodes.labels[node], LONGEST_ANSWER) if node else "",
             nodes.labels.text(node, 40),
-            class_counts(tree, tree.counts[node]) if tree.sizes[node] else "no rows",
+            class_counts(tree, tree.counts[node]) if tree.sizes[node] else tr("no rows"),
             short_class(tree, tree.answers[node], LONGEST_NAME),
             short_column(tree, tree.splits["feature"][node], LONGEST_NAME) if asks else "",
             score_lines(tree, node) if asks else [],

@@ -6,19 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3tree.engine.records import CHOSEN, GIVEN, OTHER, PURE
+from id3tree.engine.records import GIVEN, OTHER, PURE
 from id3tree.engine.state import Criterion
 from id3tree.explain import verdicts
 from id3tree.explain.working import Working
 from id3tree.explain.worksheet import LEADERS, node_sheet
-from id3tree.impurity import GINI
+from id3tree.impurity import ENTROPY
 from id3tree.learners.candidates import Candidates
 from id3tree.plots.profiles import Mosaic, profile
 from id3tree.text.branches import rule_texts
 from id3tree.text.document import Document
-from id3tree.text.words import literal, score_name
+from id3tree.text.words import impurity_symbol, literal, score_name
 from id3tree.tree.structure import Tree
 from id3tree.tree.visits import Visit
+from id3tree.utils.language import tr
 from id3tree.web.report.nodes import Explorer
 from id3tree.web.report.shapes import Bands, Bars, bands, bars
 
@@ -47,11 +48,7 @@ class Panel(NamedTuple):
 
 
 def reason_for(tree: Tree, node: int, found: Candidates | None) -> str:
-    """Why a node splits as it does, or is a leaf."""
-    work = Working(Document(), tree, DIGITS)
-    if found is not None and tree.notes["outcome"][node] == CHOSEN:
-        return " ".join(verdicts.why_chosen(work, found, found.ranking(), node))
-    return " ".join(verdicts.outcome(work, node))
+    return " ".join(verdicts.why(Working(Document(), tree, DIGITS), node, found))
 
 
 class Panels:
@@ -64,7 +61,7 @@ class Panels:
         criterion = self.tree.origin.criterion
         # The name of the score, where that is not simply the gain, and of what a threshold gains.
         self.score = "" if criterion == Criterion() else score_name(criterion)
-        self.curve = "Gini" if criterion.impurity == GINI else "gain"
+        self.curve = tr("gain") if criterion.impurity == ENTROPY else impurity_symbol(criterion)
 
     def __iter__(self) -> Iterator[Panel]:
         return (self._panel(each) for each in self.review.visits() if each.node in self.nodes.held)

@@ -49,7 +49,7 @@ class Paper {
   #figure({ top, layout, continued }, number, total, numberOf) {
     const figure = this.template.content.firstElementChild.cloneNode(true);
     const [caption, frame] = figure.children, drawing = frame.firstElementChild;
-    caption.textContent = total > 1 ? `Part ${number} of ${total}: the tree from node #${top.id}` : "";
+    caption.textContent = total > 1 ? fill(WORDS.part, { number, total, node: top.id }) : "";
     const scale = Math.min(layout.scaleIn(Paper.ROOM), number > 1 ? Paper.LEAST_SCALE : Paper.MOST_SCALE);
     // Scaled and not zoomed, so that each card's words wrap as they did when it was measured.
     drawing.style.scale = scale;
@@ -58,13 +58,14 @@ class Paper {
     for (const node of layout.places.keys()) {
       const card = Object.assign(node.card.cloneNode(true), { hidden: false, ariaSelected: null });
       layout.put(node, card);
+      card.classList.remove("waiting");
       if (node === top) card.querySelector(".answer").remove();
       const fold = card.querySelector(".fold");
       if (continued.includes(node)) fold.textContent = numberOf(node);
       else fold?.remove();
       drawing.append(card);
     }
-    if (number === 1 && total > 1) caption.append(". A number in a circle is the part in which that branch goes on.");
+    if (number === 1 && total > 1) caption.append(`. ${WORDS.circles}`);
     return figure;
   }
 }

@@ -11,6 +11,7 @@ from id3tree.text.names import shortened_apart
 from id3tree.text.words import counted, largest, literal, tenths
 from id3tree.tree.structure import Tree
 from id3tree.utils.arrays import FloatGrid
+from id3tree.utils.language import tr
 from id3tree.web.report.cards import LONGEST_NAME
 from id3tree.web.report.shapes import gains_curve
 from id3tree.web.report.summary import MOST_CLASSES
@@ -43,14 +44,16 @@ class Scores:
     def headlines(self) -> list[tuple[str, list[tuple[str, str]]]]:
         """Groups of labelled figures, each under the rows that it was measured on."""
         found = [(_source(each), each.headline()) for each in self.held_out]
-        return found or [("On the training rows", [("Accuracy", tenths(self.training.accuracy))])]
+        return found or [
+            (tr("On the training rows"), [(tr("Accuracy"), tenths(self.training.accuracy))])
+        ]
 
     def curves(self) -> list[tuple[str, str]]:
         """The cumulative gains on the fairest rows, and on the training rows."""
-        named = [("Test rows", self.test), ("Cross-validated", self.validation)]
+        named = [(tr("Test rows"), self.test), (tr("Cross-validated"), self.validation)]
         return [
             (name, gains_curve(each.gains))
-            for name, each in [named[self.test is None], ("Training rows", self.training)]
+            for name, each in [named[self.test is None], (tr("Training rows"), self.training)]
             if each is not None and each.gains is not None
         ]
 
@@ -63,8 +66,8 @@ class Scores:
 
 def _source(scores: Evaluation) -> str:
     if scores.n_folds:
-        return f"In {scores.n_folds}-fold cross-validation"
-    return f"On {counted(scores.n_rows, 'test row')}"
+        return tr("In {n}-fold cross-validation", n=scores.n_folds)
+    return tr("On {rows}", rows=counted(scores.n_rows, "test row", "test rows"))
 
 
 def _tested(tree: Tree, test: Evaluation) -> dict[int, Tested]:

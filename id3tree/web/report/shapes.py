@@ -8,7 +8,7 @@ import pandas as pd
 from id3tree.data.schema import Feature
 from id3tree.plots.profiles import DAY, Histogram, Mosaic
 from id3tree.text.names import shortened_apart
-from id3tree.text.words import count, number, quantity
+from id3tree.text.words import count, quantity
 from id3tree.utils.arrays import Array, FloatGrid
 
 # charts.html.j2 puts the axes and the labels around these.
@@ -77,7 +77,7 @@ def _rounded(feature: Feature, edge: float, step: float) -> str:
     if feature.kind == "date":
         unit = DAY if step >= DAY else 1e6
         return quantity(feature, edge // unit * unit)
-    return number(float(f"{edge:.10g}"))
+    return quantity(feature, float(f"{edge:.10g}"))
 
 
 def _paths(counts: FloatGrid, *sides: Array) -> dict[int, str]:

@@ -9,16 +9,18 @@ const paper = new Paper(byId("paper"), byId("part"));
 // In reading order, so a parent comes before its children.
 const nodes = new Map();
 let root, splits, step, selected;
+// Whether the player is asking about the next split, which it does before it makes that split.
+let isAsking = false;
 // The workbench asks Python for a panel instead.
-let onSelect = (node) => panel.show(byId(`panel-${node.id}`)?.textContent ?? "");
+let onSelect = (node) => panel.show(byId(`${isWaiting(node) ? "question" : "panel"}-${node.id}`)?.textContent ?? "");
 let visible = [];
 let layout;
 // What was folded before Unfold all, for as long as that can be undone.
 let foldedBefore = null;
 let timer = null;
 
-// Until the player has made its split, a node is a leaf.
 const isSplit = (node) => node.turn < step;
+const isWaiting = (node) => node.turn >= step;
 const isOpen = (node) => isSplit(node) && !node.folded;
 const shape = {
   children: (node) => (isOpen(node) ? node.children : []),
@@ -39,7 +41,7 @@ function readCards(id) {
   root = selected = nodes.get("0");
   splits = [...nodes.values()].filter((node) => node.children.length).sort((a, b) => a.turn - b.turn);
   foldedBefore = null;
-  byId("unfold").textContent = "Unfold all";
+  byId("unfold").textContent = WORDS.unfold;
   byId("step").max = splits.length;
   measure([...nodes.values()]);
   grow(splits.length, nodes.get(id) ?? root);
@@ -57,6 +59,7 @@ function show(next) {
   for (const node of nodes.values()) node.card.hidden = !layout.places.has(node);
   for (const node of visible) {
     layout.put(node, node.card);
+    node.card.classList.toggle("waiting", isWaiting(node));
     node.card.ariaExpanded = isSplit(node) ? String(isOpen(node)) : null;
   }
 }
@@ -102,19 +105,21 @@ function unfoldOrFoldBack() {
   const folded = splits.filter((node) => node.folded);
   for (const node of splits) node.folded = Boolean(foldedBefore?.includes(node));
   foldedBefore = foldedBefore || !folded.length ? null : folded;
-  byId("unfold").textContent = foldedBefore ? "Fold back" : "Unfold all";
+  byId("unfold").textContent = foldedBefore ? WORDS.foldBack : WORDS.unfold;
   const inSight = pathTo(selected).findLast((node) => node.folded) ?? selected;
   refit(inSight, foldedBefore ? SURVEY_SCALE : LEGIBLE_SCALE);
   select(inSight);
 }
 
-// Takes the tree to a number of splits, with `node` or else the last of them in view.
+// Takes the tree to a number of splits. A half more than that asks about the next one.
+// Unless `node` is given, the split that is asked about or was last made comes into view.
 function grow(to, node) {
   const hadFocus = byId("window").contains(document.activeElement);
-  step = Math.max(0, Math.min(to, splits.length));
-  const last = splits[step - 1];
-  byId("caption").textContent = caption(node ? null : last);
-  node ??= last ?? root;
+  to = Math.min(Math.max(to, 0.5), splits.length);
+  [step, isAsking] = [Math.floor(to), to % 1 > 0];
+  const last = splits[step - 1], current = isAsking ? splits[step] : last;
+  byId("caption").textContent = caption(node ? null : current);
+  node ??= current ?? root;
   for (const above of pathTo(node)) above.folded = false;
   refit(node);
   // The new branches come into view first, so that the node itself wins if both can't fit.
@@ -127,22 +132,26 @@ function grow(to, node) {
 }
 
 function caption(split) {
-  if (step === 0) return `With no split, every row gets ${root.card.dataset.answer}.`;
-  if (!split) return "Select a node to see why it splits, or press Grow to watch the tree being built.";
-  const [name, ...scores] = [...split.card.querySelectorAll(".asks b, .asks .score")].map((line) => line.textContent);
-  return `Split ${step} of ${splits.length}: node ${split.id} asks ${name} (${scores.join("; ")})`;
+  if (!splits.length) return fill(WORDS.bare, { answer: root.card.dataset.answer });
+  if (!split) return WORDS.invite;
+  const at = { step: step + isAsking, total: splits.length, node: split.id };
+  if (isAsking) return fill(WORDS.ask, at);
+  const [question, ...scores] = [...split.card.querySelectorAll(".asks b, .asks .score")].map((line) => line.textContent);
+  return fill(WORDS.tell, { ...at, question, scores: scores.join("; ") });
 }
+
+const moved = (by) => step + isAsking / 2 + by;
 
 function pause() {
   clearInterval(timer);
   timer = null;
-  byId("play").textContent = "Grow";
+  byId("play").textContent = WORDS.grow;
 }
 
 function play() {
   if (timer) return pause();
-  timer = setInterval(() => grow(step + 1), PAUSE_MS);
-  byId("play").textContent = "Pause";
+  timer = setInterval(() => grow(moved(0.5)), PAUSE_MS);
+  byId("play").textContent = WORDS.pause;
   if (step === splits.length) grow(0);
 }
 
@@ -152,8 +161,8 @@ function stepTo(to, node) {
 }
 
 const buttons = {
-  back: () => stepTo(step - 1),
-  forward: () => stepTo(step + 1),
+  back: () => stepTo(moved(-0.5)),
+  forward: () => stepTo(moved(0.5)),
   play,
   "zoom-in": () => viewport.zoomOn(selected.card, 1.25),
   "zoom-out": () => viewport.zoomOn(selected.card, 0.8),

@@ -31,7 +31,7 @@ const showScores = latestOnly(async () => {
 
 function showTree(node) {
   readCards(String(node));
-  byId("caption").textContent = "Select a node, and then split it on any column.";
+  byId("caption").textContent = BENCH_WORDS.invite;
 }
 
 async function change(how, more = {}) {
@@ -96,7 +96,7 @@ document.addEventListener("click", ({ target }) => {
   else if (button.id === "copy") {
     // A notebook's frame may not use the newer clipboard interface.
     getSelection().selectAllChildren(byId("code"));
-    say(document.execCommand("copy") ? "Copied." : "Press Ctrl+C to copy.");
+    say(document.execCommand("copy") ? BENCH_WORDS.copied : BENCH_WORDS.copy);
   }
 });
 

@@ -10,9 +10,11 @@ from id3tree.learners.planting import Planter
 from id3tree.plots.profiles import DAY, Histogram, profile
 from id3tree.text.branches import Labels, rule_texts
 from id3tree.text.read_outline import as_threshold
-from id3tree.text.words import class_name, count, literal, quantity
+from id3tree.text.rows import row_columns
+from id3tree.text.words import literal, quantity
 from id3tree.tree.outline import Step
 from id3tree.tree.structure import Tree
+from id3tree.utils.language import tr
 from id3tree.web.report.panels import MOST_CUTS, reason_for
 from id3tree.web.report.shapes import Bars, bars
 
@@ -47,7 +49,7 @@ class Choices:
     def best(self) -> Step:
         """The split that the learner ranks first."""
         if not (self.found and self.ranking) or np.count_nonzero(self.tree.counts[self.node]) < 2:
-            raise ValueError(f"Node {self.node} has nothing left to split.")
+            raise ValueError(tr("Node {node} has nothing left to split.", node=self.node))
         eligible = [each for each in self.ranking if self.found.splits["eligible"][each]]
         return Step(feature=(eligible or self.ranking)[0])
 
@@ -55,7 +57,7 @@ class Choices:
         self, column: int, threshold: str | None = None, groups: list[list[int]] | None = None
     ) -> Step:
         if column not in self.ranking:
-            raise ValueError("That column cannot split these rows.")
+            raise ValueError(tr("That column cannot split these rows."))
         step, feature = Step(feature=column), self.features[column]
         if threshold is not None and not feature.is_category:
             step.threshold, step.branches = as_threshold(threshold, feature), [Step(side=0)]
@@ -109,26 +111,16 @@ class Choices:
             Value(code, name, own, int(routes.get(code, split["other"])))
             for code, own in zip(codes.tolist(), counts, strict=True)
             if code != MISSING or not stump.shares_rows
-            for name in ["(missing)" if code == MISSING else literal(feature.values[code])]
+            for name in [f"({tr('missing')})" if code == MISSING else literal(feature.values[code])]
         ]
 
     def rows(self) -> tuple[list[str], list[list[str]]]:
         """A header, and the node's first rows."""
         rows, weights = self.visit.rows[:MOST_ROWS], self.visit.weights[:MOST_ROWS]
         places = self.review.builder.usable[:MOST_CELLS]
-        header = [literal(self.tree.schema.target or "class")]
-        columns = [[class_name(self.tree, label) for label in self.table.labels[rows]]]
-        if (weights != 1).any():
-            header, columns = [*header, "rows"], [*columns, list(map(count, weights))]
-        for place in places:
-            header.append(literal(self.features[place].name))
-            columns.append([self._cell(place, each) for each in self.table.values(place, rows)])
-        return header, [list(row) for row in zip(*columns, strict=True)]
-
-    def _cell(self, place: int, cell: float) -> str:
-        feature = self.features[place]
-        if np.isnan(cell):
-            return ""
-        return (
-            literal(feature.values[int(cell)]) if feature.is_category else quantity(feature, cell)
-        )
+        header, columns = zip(*row_columns(self.table, rows, weights, places), strict=True)
+        # The class goes first, where a narrow panel keeps it in sight.
+        order = [*range(len(places), len(header)), *range(len(places))]
+        return [header[i] for i in order], [
+            [columns[i][row] for i in order] for row in range(len(rows))
+        ]

@@ -11,6 +11,7 @@ from id3tree.learners import learner_of, steering
 from id3tree.text.words import quantity
 from id3tree.tree.outline import Step
 from id3tree.tree.structure import Tree
+from id3tree.utils.language import speaking, tr
 
 _CLASSES = {"id3": "ID3Classifier", "c45": "C45Classifier", "compact": "CompactTreeClassifier"}
 
@@ -77,7 +78,8 @@ class History:
         feature = self.table.schema.features[step.feature]
         arguments = f"X, y, {node}, {feature.name!r}"
         if step.threshold is not None:
-            text = quantity(feature, step.threshold)
+            with speaking("en"):
+                text = quantity(feature, step.threshold)
             arguments += f", threshold={repr(text) if feature.kind == 'date' else text}"
         elif step.branches:
             groups = [
@@ -113,7 +115,13 @@ class History:
         code = (
             f"from id3tree import {name}",
             "",
-            f"# X and y{' and counts' * bool(self._weights)} are the training data.",
+            "# "
+            + tr("The training data is {names}.", names="X, y" + ", counts" * bool(self._weights)),
             f"model = {name}({', '.join(options)}).fit(X, y{self._weights})",
+            *(
+                f"model = model.prune(X, y{self._weights}, method={method!r}"
+                + (")" if is_validated else f", alpha={alpha!r})")
+                for method, alpha, is_validated in tree.origin.prunings
+            ),
         )
         return Version(tree, code)

@@ -14,9 +14,9 @@ async function overHttp(message) {
   try {
     const response = await fetch(location.href, { method: "POST", body: JSON.stringify(message) });
     if (response.ok) return await response.json();
-    return { error: `The server could not do that (${response.status}). Its terminal may say why.` };
+    return { error: `${BENCH_WORDS.failed} (${response.status})` };
   } catch {
-    return { error: "The server has stopped. Run id3tree edit again to go on." };
+    return { error: BENCH_WORDS.stopped };
   }
 }
 

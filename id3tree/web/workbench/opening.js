@@ -4,11 +4,11 @@ const byId = (id) => document.getElementById(id);
 async function read(file) {
   if (!file) return;
   const most = Number(document.body.dataset.mostBytes);
-  if (file.size > most) return say(`That file is over ${most / 1e6} MB. Name it on the command line instead.`);
+  if (file.size > most) return say(BENCH_WORDS.tooLarge.replace("{size}", most / 1e6));
   const reader = new FileReader();
   reader.readAsDataURL(file);
   await new Promise((resolve) => (reader.onloadend = resolve));
-  if (reader.error) return say("That file could not be read.");
+  if (reader.error) return say(BENCH_WORDS.unreadable);
   const reply = await ask({ do: "read", data: reader.result.split(",")[1] ?? "" });
   byId("choices").hidden = !reply;
   if (!reply) return;

@@ -4,6 +4,7 @@ import base64
 from collections.abc import Callable
 from typing import Any
 
+from id3tree.utils.language import speaking
 from id3tree.web.templates import template
 from id3tree.web.workbench.session import Json, Session, reply_to
 
@@ -18,14 +19,17 @@ class Opening:
         columns_of: Callable[[bytes], tuple[list[str], str]],
         learn: Callable[[bytes, str, str], Session],
         session: Session | None = None,
+        lang: str = "en",
     ) -> None:
         """`columns_of` gives a file's columns and likely target; `learn` takes those choices."""
         self._columns_of, self._learn, self.session, self._data = columns_of, learn, session, b""
+        self._lang = lang
 
     def page(self) -> str:
         if self.session:
             return self.session.page()
-        return template("workbench/opening.html.j2").render(most_bytes=MOST_BYTES)
+        with speaking(self._lang):
+            return template("workbench/opening.html.j2").render(most_bytes=MOST_BYTES)
 
     def handle(self, message: Any) -> Json:
         if self.session:

@@ -13,9 +13,10 @@ from id3tree.evaluation.cross_validation import can_cross_validate, cross_valida
 from id3tree.evaluation.held_out import evaluate
 from id3tree.explain.review import Review
 from id3tree.text.read_outline import as_threshold
-from id3tree.text.words import class_name, literal, percent
+from id3tree.text.words import class_name, counted, literal, percent
 from id3tree.tree.prediction import Prediction
 from id3tree.tree.structure import Tree
+from id3tree.utils.language import speaking, tr
 from id3tree.web.report import explorer_context
 from id3tree.web.report.nodes import Explorer
 from id3tree.web.templates import template
@@ -37,7 +38,7 @@ def reply_to(message: Any, actions: dict[str, Callable[..., Json]]) -> Json:
     except (ValueError, TypeError) as error:
         return {"error": str(error)}
     except MemoryError:
-        return {"error": "That ran out of memory. The tree is as it was."}
+        return {"error": tr("That ran out of memory. The tree is as it was.")}
 
 
 def is_slow(message: Any) -> bool:
@@ -48,9 +49,12 @@ def is_slow(message: Any) -> bool:
 class Session:
     """All the state is here and none in the page, so a reload loses nothing."""
 
-    def __init__(self, tree: Tree, table: Table, test: tuple[Any, ...] | None = None) -> None:
-        self.history, self.table, self.test = History(tree, table), table, test
-        self.saved = tree
+    def __init__(
+        self, tree: Tree, table: Table, test: tuple[Any, ...] | None = None, lang: str = "en"
+    ) -> None:
+        with speaking(lang):
+            self.history, self.table, self.test = History(tree, table), table, test
+        self.saved, self.lang = tree, lang
         self.selected, self.hides_gains, self.grows = 0, False, True
         # It counts the changes, so that a click on an outdated page cannot change the wrong node.
         self.version = 0
@@ -65,14 +69,15 @@ class Session:
         return self.history.tree
 
     def page(self, in_notebook: bool = False) -> str:
-        with self._lock:
+        with self._lock, speaking(self.lang):
             return template("workbench/page.html.j2").render(
                 self._context(), in_notebook=in_notebook
             )
 
     def handle(self, message: Any) -> Json:
         if is_slow(message):
-            return reply_to(message, {"scores": self._scores, "download": self._download})
+            with speaking(self.lang):
+                return reply_to(message, {"scores": self._scores, "download": self._download})
         quick: dict[str, Callable[..., Json]] = {
             "settings": self._settings,
             "panel": self._panel,
@@ -80,7 +85,7 @@ class Session:
             "change": self._change,
             "follow": self._follow,
         }
-        with self._lock:
+        with self._lock, speaking(self.lang):
             return reply_to(message, quick)
 
     def _context(self) -> Json:
@@ -97,7 +102,7 @@ class Session:
 
     def _checked(self, node: Any, version: int) -> int:
         if version != self.version:
-            raise ValueError("The tree was changed in another window. Reload this one.")
+            raise ValueError(tr("The tree was changed in another window. Reload this one."))
         return self.tree.checked_id(node)
 
     def _at(self, node: Any, version: int) -> Choices:
@@ -173,8 +178,12 @@ class Session:
         found = Prediction(tree, Rows.of(row, np.arange(row.size)))
         answer, node = int(found.answers()[0]), int(found.ends[0])
         chance = percent(found.probabilities()[0, answer])
-        where = "ends" if tree.is_leaf[node] or not tree.shares_rows else "is shared out"
-        said = f"It {where} at node {node}. The answer is {class_name(tree, answer)} ({chance})."
+        own = {"node": node, "answer": class_name(tree, answer), "p": chance}
+        said = (
+            tr("It ends at node {node}. The answer is {answer} ({p}).", **own)
+            if tree.is_leaf[node] or not tree.shares_rows
+            else tr("It is shared out at node {node}. The answer is {answer} ({p}).", **own)
+        )
         return {"node": node, "said": said}
 
     def _scores(self) -> Json:
@@ -182,8 +191,9 @@ class Session:
         if self._own_scores is None:
             self._own_scores = self._held_out(own)
         scores = self._own_scores if tree is own else self._held_out(tree)
-        trees = [("This tree", tree, scores), ("The learner's own", own, self._own_scores)]
-        return {"html": template("workbench/scores.html.j2").render(trees=trees, test=self.test)}
+        trees = [(tr("This tree"), tree, scores), (tr("The learner's own"), own, self._own_scores)]
+        page, folds = template("workbench/scores.html.j2"), counted(N_FOLDS, "fold", "folds")
+        return {"html": page.render(trees=trees, test=self.test, folds=folds)}
 
     def _held_out(self, tree: Tree) -> list[tuple[str, str]]:
         if self.test:
