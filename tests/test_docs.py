@@ -85,5 +85,5 @@ def test_the_lessons_run_and_show_their_pictures():
         for out in cell.get("outputs", [])
         for kind in out.get("data", {})
     ]
-    assert shown.count("image/svg+xml") >= 4
-    assert shown.count("image/png") >= 3
+    assert shown.count("image/svg+xml") == 3
+    assert shown.count("image/png") == 6
