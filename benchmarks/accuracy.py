@@ -11,15 +11,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import tables
 from joblib import Parallel, delayed
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
-import id3tree
 from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier
 
-SUFFIXES = {".arff", ".csv", ".tsv", ".xlsx", ".parquet"}
 # A probability of 0 for the true class would make the log loss infinite.
 LEAST_PROBABILITY = 1e-3
 
@@ -59,13 +58,9 @@ def cross_validate(model, X, y):
 
 
 def measure(path, only):
-    # Identifiers and classes of under ten rows are both expected.
+    # Classes of under ten rows are expected.
     warnings.simplefilter("ignore", UserWarning)
-    table = id3tree.read_table(path, quiet=True)
-    target = "target" if "target" in table else table.columns[-1]
-    X = table.dropna(subset=target)
-    y = X.pop(target).astype(str).to_numpy()
-    X = X.drop(columns=ID3Classifier(max_depth=0).fit(X, y).ignored_features_)
+    X, y = tables.read(path)
     one_hot = pd.get_dummies(X, dummy_na=True).apply(pd.to_numeric).astype(float)
     about = {"folder": path.parent.name, "dataset": path.stem, "rows": len(y)}
     return [
@@ -110,7 +105,7 @@ def main():
         "--only", action="append", help="run the learners whose names have this word"
     )
     given = parser.parse_args()
-    paths = sorted(p for f in given.folders for p in f.iterdir() if p.suffix.lower() in SUFFIXES)
+    paths = tables.files_in(given.folders)
     if not paths:
         parser.error("the folders hold no data files")
     measured = Parallel(-1)(delayed(measure)(path, given.only) for path in paths)

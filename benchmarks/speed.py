@@ -1,85 +1,39 @@
 """Times id3tree beside its peers, on every core, from a DataFrame, conversion included.
 
-    python benchmarks/speed.py [SECTION ...]
+    python benchmarks/speed.py [SECTION ...] [--tables FOLDER ...]
 
-It needs the `bench` extra, and Python 3.12 or later for scikit-learn's categorical splits.
+It needs the `bench` extra, and Python 3.12 or later for scikit-learn's categorical splits. The
+sections `real` and `compact` time every data file in the folders, and `compact` needs Rscript.
 """
 
 import argparse
+import io
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
-import time
 import tracemalloc
+from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from pathlib import Path
 
-import lightgbm
 import numpy as np
 import pandas as pd
 import tables
-import xgboost
 from sklearn.feature_selection import mutual_info_classif
-from sklearn.tree import DecisionTreeClassifier
+from timing import compare, fit_lightgbm, fit_scikit_learn, fit_xgboost, rpart_seconds, seconds
 
 import id3tree
 from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier
+from id3tree.cli import main as id3tree_command
+from id3tree.engine.compiler import compile_kernels
 from id3tree.web.workbench.session import Session
 
 MILLION = 1_000_000
 
 
-def seconds(work, patience=1.5):
-    """The best of the runs that fit in `patience` seconds, and of three unless it is slow."""
-    times = []
-    while sum(times) < patience or (len(times) < 3 and sum(times) < 3 * patience):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def compare(label, ours, peers, target):
-    """Print how many times as fast as the fastest peer we are. A peer is work, or its time."""
-    times = {name: seconds(peer) if callable(peer) else peer for name, peer in peers.items()}
-    fastest, our_time = min(times, key=times.get), seconds(ours)
-    ratio = times[fastest] / our_time
-    print(
-        f"{label:<48}{our_time * 1e3:>9.2f} ms  {fastest:<20}{times[fastest] * 1e3:>9.2f} ms"
-        f"{ratio:>7.2f}×  target {target:.2g}×{'' if ratio >= target else '  MISSED'}",
-        flush=True,
-    )
-
-
-def categorised(X):
-    """The peers take categoricals, but not text."""
-    is_text = pd.api.types.is_string_dtype(X.dtypes.iloc[0])
-    return X.astype("category") if is_text else X
-
-
-def fit_scikit_learn(X, y, weights=None, **options):
-    X = categorised(X)
-    if isinstance(X.dtypes.iloc[0], pd.CategoricalDtype):
-        options["categorical_features"] = list(range(X.shape[1]))
-    return DecisionTreeClassifier(criterion="entropy", **options).fit(X, y, weights)
-
-
-def fit_lightgbm(X, y, weights):
-    """One tree. With many classes, a classifier would grow one for each, so this regresses."""
-    objective = "binary" if y.max() == 1 else "regression"
-    options = {"objective": objective, "num_leaves": 64, "min_data_in_leaf": 1, "verbose": -1}
-    return lightgbm.train(options, lightgbm.Dataset(categorised(X), y, weight=weights), 1)
-
-
-def fit_xgboost(X, y, weights):
-    objective = "binary:logistic" if y.max() == 1 else "reg:squarederror"
-    options = {"objective": objective, "max_leaves": 64, "max_depth": 0, "grow_policy": "lossguide"}
-    matrix = xgboost.QuantileDMatrix(categorised(X), y, weight=weights, enable_categorical=True)
-    return xgboost.train(options, matrix, 1)
-
-
-def budget_row(label, table, target=2, weighted=False):
+def budget_row(label, table, target=3, weighted=False):
     X, y = table
     weights = np.random.default_rng(0).uniform(0.5, 2, len(y)) if weighted else None
     peers = {"LightGBM": fit_lightgbm, "XGBoost": fit_xgboost}
@@ -111,6 +65,76 @@ def shapes():
     budget_row("2,000 × 2,000 numbers", tables.numbers(2_000, 2_000))
     budget_row("digits", tables.digits())
     budget_row("breast cancer", tables.breast_cancer())
+
+
+def sum_up(ratios, target):
+    if ratios:
+        mean, worst = np.exp(np.log([*ratios.values()]).mean()), min(ratios, key=ratios.get)
+        print(
+            f"{len(ratios)} tables: {mean:.2f}× (target {target}×); worst {ratios[worst]:.2f}×, {worst}"
+        )
+
+
+def real(folders):
+    ratios = {}
+    for name, (X, y) in tables.real(folders):
+        peers = {"LightGBM": partial(fit_lightgbm, X, y), "XGBoost": partial(fit_xgboost, X, y)}
+        ours = partial(ID3Classifier(max_leaf_nodes=64).fit, X, y)
+        ratios[name] = compare(f"ID3, 64 leaves, {name}", ours, peers, 2, patience=0.3)
+    sum_up(ratios, 3)
+
+
+def compact(folders):
+    if not shutil.which("Rscript"):
+        print("Rscript is not on the PATH, so rpart is left out.")
+        return
+    ratios = {}
+    for name, (X, y) in tables.real(folders):
+        if len(y) >= 1_000:
+            ours, peer = partial(CompactTreeClassifier().fit, X, y), {"rpart": rpart_seconds(X, y)}
+            ratios[name] = compare(f"Compact, {name}", ours, peer, 1, patience=1)
+    sum_up(ratios, 2)
+
+
+def classes():
+    """The whole command, with its ten folds."""
+
+    def fit(X, y):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            redirect_stdout(io.StringIO()) as out,
+            redirect_stderr(out),
+        ):
+            X.assign(label=y).astype({"label": str}).to_parquet(file := Path(folder, "t.parquet"))
+            return seconds(partial(id3tree_command, ["fit", str(file)]))
+
+    two = fit(*tables.many_classes(2))
+    print(f"id3tree fit, 10,000 × 8, 2 classes: {two:.1f} s", flush=True)
+    for n_classes, n_values in ((200, 0), (500, 0), (20, 1_000)):
+        own, label = fit(*tables.many_classes(n_classes, n_values)), f"{n_classes} classes"
+        label += f" and a category of {n_values:,} values" * bool(n_values)
+        print(f"… {label}: {own:.1f} s, {own / two:.1f} times as long (target 10)", flush=True)
+
+
+def time_teaching(X, y):
+    model = ID3Classifier().fit(X, y)
+    answer = model.to_text()
+    with tempfile.TemporaryDirectory() as folder:
+        work = {
+            "check": partial(id3tree.check, X, y, tree=answer),
+            "steps, as a PDF": lambda: model.steps(X, y).save(Path(folder, "slides.pdf")),
+            "the key": lambda: model.explain(X, y, "all").to_latex(),
+            "prune, cost-complexity": partial(model.prune, X, y, method="cost_complexity"),
+            "prune, chi-square": partial(model.prune, X, y, method="chi2"),
+        }
+        return {name: 1e3 * seconds(each, patience=0.3) for name, each in work.items()}
+
+
+def teaching():
+    X, y = tables.categories(1_400, 3)
+    times = {f"{n:,} rows, ms": time_teaching(X.iloc[:n, :6], y[:n]) for n in (14, 140, 1_400)}
+    print(pd.DataFrame(times).round().to_string())
+    print(f"exercise: {1e3 * seconds(lambda: id3tree.exercises(20)) / 20:.0f} ms each", flush=True)
 
 
 def full():
@@ -264,27 +288,38 @@ def scale():
     print(f"Ten million rows: {ten:.2f} s, {ten / one:.1f} times one million's (target 13)")
     for learner in (model, ID3Classifier(), C45Classifier(), CompactTreeClassifier()):
         memory_row(str(learner), learner, *small)
-    memory_row("C45Classifier(), 10% missing", C45Classifier(), *tables.gaps(MILLION))
+    memory_row("C45Classifier(), 10% missing", C45Classifier(), *tables.gaps(MILLION), 3)
+    memory_row(
+        "C45Classifier(), 30% missing, 1,000 values",
+        C45Classifier(),
+        *tables.gaps_and_codes(),
+        "500 MB",
+    )
 
 
-def memory_row(label, learner, X, y):
+def memory_row(label, learner, X, y, target=1.5):
     tracemalloc.start()
     learner.fit(X, y)
     peak = tracemalloc.get_traced_memory()[1] / (8 * X.size)
     tracemalloc.stop()
-    print(f"Peak extra memory of {label}: {peak:.2f} times the table (target 1.5)", flush=True)
+    size = f"{peak * 8 * X.size / 1e6:,.0f} MB, {peak:.2f} times the table"
+    print(f"Peak extra memory of {label}: {size} (target {target})", flush=True)
 
 
 def main():
-    sections = (budget, shapes, full, predict, gain, command, reading, views, judging, scale)
-    names = [section.__name__ for section in sections]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("sections", nargs="*", choices=names)
-    chosen = parser.parse_args().sections or names
-    ID3Classifier().fit(*tables.numbers(2_000))  # Compiles the kernels, or loads them.
+    sections = (real, compact, budget, shapes, classes, full, predict, gain, command, reading)
+    sections += (views, judging, teaching, scale)
+    names = [section.__name__ for section in sections]
+    parser.add_argument("sections", nargs="*", help=f"of {', '.join(names)}; by default, all")
+    parser.add_argument("--tables", type=Path, nargs="+", default=[], metavar="FOLDER")
+    given = parser.parse_args()
+    if unknown := {*given.sections} - {*names}:
+        parser.error(f"there is no section {min(unknown)!r}")
+    compile_kernels()
     for section in sections:
-        if section.__name__ in chosen:
-            section()
+        if section.__name__ in (given.sections or names):
+            section(*[given.tables] * (section in (real, compact)))
 
 
 if __name__ == "__main__":

@@ -88,19 +88,12 @@ def _text(file: Path) -> str:
 
 def _marks(learner: ID3, table: Table, file: Path) -> dict[str, Any]:
     """An answer that cannot be read is neither right nor wrong, and holds up no other."""
+    names = "correct", "has_tree", "node", "slip", "remarks"
     try:
         found = mark(learner, table, _text(file))
     except (ValueError, OSError) as error:
-        return {
-            "answer": str(file),
-            "correct": None,
-            "node": None,
-            "slip": None,
-            "remarks": [str(error)],
-        }
-    return {"answer": str(file)} | {
-        name: getattr(found, name) for name in ("correct", "node", "slip", "remarks")
-    }
+        return {"answer": str(file), **dict.fromkeys(names), "remarks": [str(error)]}
+    return {"answer": str(file), **{name: getattr(found, name) for name in names}}
 
 
 def _as_text(marks: list[dict[str, Any]]) -> str:
@@ -108,7 +101,7 @@ def _as_text(marks: list[dict[str, Any]]) -> str:
     rows = [
         [
             literal(each["answer"]),
-            results[each["correct"]],
+            results[each["correct"]] + f", {tr('no tree')}" * (each["has_tree"] is False),
             each["node"] or "",
             described(each["slip"]) if each["slip"] else literal((each["remarks"] or ["-"])[0]),
         ]
@@ -119,10 +112,13 @@ def _as_text(marks: list[dict[str, Any]]) -> str:
         rows,
         "llll",
     )
+    is_whole = any(each["has_tree"] for each in marks)
+    # Where others gave a tree, an answer without one is unfinished.
+    n_correct = sum(bool(each["correct"]) and each["has_tree"] == is_whole for each in marks)
     page.say(
         tr(
             "Correct: {some} of {all}.",
-            some=sum(each["correct"] is True for each in marks),
+            some=n_correct,
             all=len(marks),
         )
     )

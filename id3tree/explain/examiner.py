@@ -1,6 +1,5 @@
 """Compares one node of a student's answer with what ID3 could have done on the same rows."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -148,7 +147,7 @@ class Examiner:
                 if claim.feature is None
                 else tr(
                     "the {measure} of {name} is {right}, not {wrong}",
-                    measure=score_name(self.criterion),
+                    measure=tr("gain ratio") if claim.is_ratio else score_name(self.criterion),
                     name=self._name(claim.feature),
                     **figures,
                 )
@@ -172,8 +171,21 @@ class Examiner:
             )
         if not here.found.splits["n_branches"][claim.feature]:
             return 0.0, 0.0, {}
-        sums = self._sums(here, claim.feature)
-        return float(here.found.splits["score"][claim.feature]), sums.score(places), sums.slips()
+        split, sums = here.found.splits[claim.feature], self._sums(here, claim.feature)
+        if claim.is_ratio and not self.criterion.ratio:
+            return (
+                float(split["gain_ratio"]),
+                sums._replace(divisor=split["split_info"]).score(places),
+                {},
+            )
+        # Under gain ratio, a figure that is only called a gain may be either.
+        if (
+            self.criterion.ratio
+            and not claim.is_ratio
+            and is_near(claim.figure, split["gain"], places)
+        ):
+            return float(split["gain"]), float(split["gain"]), {}
+        return float(split["score"]), sums.score(places), sums.slips()
 
     def _sums(self, here: Position, feature: int) -> Sums:
         builder, measure, stump = self.builder, self.criterion.impurity, here.found.stump(feature)
@@ -227,13 +239,16 @@ class Examiner:
                 names=names,
             )
             yield here.fault(text, "stopped_early")
-        elif not _names_a_best_class(here.step.answer, leaf):
+        elif (named := self.answer.class_of(here.step)) is None:
+            raise self.answer.unknown_class(here.step)
+        elif not _is_best(named, leaf):
+            right, wrong = class_name(leaf, leaf.answers[0]), class_name(leaf, named)
             yield here.fault(
                 tr(
                     "its rows ({counts}) give the answer {right}, not {wrong}.",
                     counts=counts,
-                    right=class_name(leaf, leaf.answers[0]),
-                    wrong=literal(_label(here.step.answer)),
+                    right=right,
+                    wrong=wrong,
                 )
             )
 
@@ -316,13 +331,12 @@ class Examiner:
         )
 
     def _mark_empty_branches(self, here: Position) -> Iterator[Fault]:
-        """A branch that no row takes may be left out, or else repeats the node's own answer."""
+        """A branch with no rows may be left out, be called empty, or repeat the node's answer."""
         taken, leaf = GivenTest(self.builder, here.step, here.visit).test().steps, here.as_leaf
         for step in here.step.branches:
             is_taken = any(step is each for each in taken)
-            is_right = step.feature is None and (
-                _label(step.answer) in ("", "null", "?") or _names_a_best_class(step.answer, leaf)
-            )
+            named = self.answer.class_of(step)
+            is_right = step.feature is None and (named is None or _is_best(named, leaf))
             if not (is_taken or is_right):
                 yield here.fault(
                     tr(
@@ -337,19 +351,7 @@ class Examiner:
         return literal(self.builder.table.schema.names[feature])
 
 
-def _label(answer: str) -> str:
-    """Without the counts that Weka, `to_text` or the student put after it."""
-    return re.sub(r"\s+[(\[].*", "", answer).strip("\"'")
-
-
-def _names_a_best_class(answer: str, leaf: Tree) -> bool:
-    """Of classes that tie, any will do. Letter case counts only where it tells classes apart."""
+def _is_best(place: int, leaf: Tree) -> bool:
+    """Of classes that tie, any will do."""
     utilities = leaf.decision.utilities(leaf.probabilities[0])
-    names = [literal(label) for label in leaf.schema.labels]
-    for written in (answer, answer.split("  (")[0], _label(answer)):
-        for spelt in (str, str.casefold):
-            if places := [
-                place for place, name in enumerate(names) if spelt(name) == spelt(written)
-            ]:
-                return bool(utilities[places].max() >= utilities.max() - TIE)
-    return False
+    return bool(utilities[place] >= utilities.max() - TIE)

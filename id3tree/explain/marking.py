@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 
 from id3tree.data.table import Table
 from id3tree.explain import slips
-from id3tree.explain.answer import Answer, read_answer
+from id3tree.explain.answer import Answer
 from id3tree.explain.examiner import Examiner, Fault, Position
 from id3tree.learners import ID3
 from id3tree.learners.builder import TreeBuilder
 from id3tree.text.document import Document
-from id3tree.text.read_outline import read_outline
-from id3tree.tree.outline import Step
+from id3tree.text.words import series
 from id3tree.tree.visits import at_root
 from id3tree.utils.language import speaking, tr
 
@@ -31,12 +30,15 @@ class Marking:
         The path to the first wrong node, such as "outlook = sunny".
     slip : str or None
         The likely slip there, such as "natural_log".
+    has_tree : bool
+        Without a tree, `correct` speaks only of the figures.
     """
 
     correct: bool
     remarks: list[str]
     node: str | None
     slip: str | None
+    has_tree: bool
     _verdict: str
 
     def __bool__(self) -> bool:
@@ -101,10 +103,15 @@ def check(
 def mark(
     learner: ID3, table: Table, tree: str | None, gains: Mapping[Any, Any] | None = None
 ) -> Marking:
-    answer = read_answer(tree, gains, table.schema)
+    answer = Answer(tree, gains, table)
     faults = list(_faults(Examiner(TreeBuilder(learner, table), answer), learner, answer))
+    unmarked = series([*map(str, dict.fromkeys(answer.unmarked))], most=12)
+    asides = [tr("The answer has no tree.")] * (tree is not None and not answer.has_tree)
+    asides += [tr("Working that was not marked, by line: {lines}.", lines=unmarked)] * bool(
+        unmarked
+    )
     if not faults:
-        return Marking(True, [], None, None, tr("Correct."))
+        return Marking(True, [], None, None, answer.has_tree, " ".join([tr("Correct."), *asides]))
     remarks = [
         " ".join(
             [
@@ -118,7 +125,8 @@ def mark(
         )
         for each in faults
     ]
-    return Marking(False, remarks, faults[0].node, faults[0].slip, tr("Not correct."))
+    verdict = " ".join([tr("Not correct."), *asides])
+    return Marking(False, remarks, faults[0].node, faults[0].slip, answer.has_tree, verdict)
 
 
 class _Turn(NamedTuple):
@@ -129,7 +137,7 @@ class _Turn(NamedTuple):
 def _faults(examiner: Examiner, learner: ID3, answer: Answer) -> Iterator[Fault]:
     """In the order of the answer's lines or, under a budget of leaves, in ID3's own order."""
     table, budget = examiner.builder.table, learner.max_leaf_nodes
-    start = Step() if learner.start is None else read_outline(learner.start, table.schema)
+    start = learner.outline(table)
     waiting = [_Turn((), Position(examiner.builder, answer.root, start, at_root(table), ()))]
     n_leaves, n_seen = 1, 0
     while waiting:

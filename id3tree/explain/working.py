@@ -68,7 +68,7 @@ class Working:
         self.symbol, self.gain_name = impurity_symbol(self.criterion), gain_name(self.criterion)
 
     def figure(self, value: float) -> str:
-        return numeral(value, f"z.{self.digits}f").replace("-", "−")
+        return numeral(value, f"z,.{self.digits}f").replace("-", "−")
 
     def shown(self, value: float) -> float:
         """A figure as the reader has it."""

@@ -18,11 +18,13 @@ from id3tree.learners.thresholds import midpoint
 from id3tree.text.read_outline import read_outline
 from id3tree.tree.decision import DecisionRule
 from id3tree.tree.origin import Origin
+from id3tree.tree.outline import Step
 from id3tree.tree.structure import NewValues, Tree
 from id3tree.tree.visits import at_root
 from id3tree.utils import limits
 from id3tree.utils.arrays import Array, Floats
 from id3tree.utils.checks import check_choice, check_whole
+from id3tree.utils.language import speaking
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,8 +76,12 @@ class Learner:
     def plant(self, builder: TreeBuilder) -> Tree | None:
         if self.start is None:
             return None
-        outline = read_outline(self.start, builder.table.schema)
-        return Planter(builder).plant(outline, at_root(builder.table))
+        return Planter(builder).plant(self.outline(builder.table), at_root(builder.table))
+
+    # An option does not change its meaning with the language of a view.
+    @speaking("en")
+    def outline(self, table: Table) -> Step:
+        return read_outline(self.start or "", table.schema)
 
     def grow(self, builder: TreeBuilder) -> Tree:
         return builder.finish(grow(GrowingTree.of(builder)))

@@ -5,7 +5,7 @@ Names and values may hold any characters, so they are found by looking up the ta
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -13,7 +13,7 @@ import pandas as pd
 
 from id3tree.data.frame import place_of
 from id3tree.data.schema import Feature, Schema
-from id3tree.text.words import literal
+from id3tree.text.spellings import Spellings
 from id3tree.tree.outline import Step
 from id3tree.utils.language import current, tr
 
@@ -22,7 +22,7 @@ _MARGIN = re.compile(r"[\s|│├└─╌•]*((?<![─╌] )[-*]+ )?")
 _WEKA_FRAME = re.compile(r"J48 (un)?pruned tree$|Id3$|-{3,}$|Number of Leaves|Size of the tree")
 # What `to_text` prints after a branch. Only a node with a test has more after its id.
 _PRINTED = re.compile(r"  \(.*\)  \[\d+\](  .+)?$")
-_ANSWER = re.compile(r"\s*(?: \(\+ [^()]*\))?\s*(?:(:(?!\d\d)|→|->).*)?$")
+_ANSWER = re.compile(r"\s*(?: \(\+ [^()]*\))?\s*(?:(:(?!\d\d)|[→⇒]|-+>|=>).*)?$")
 THE_REST = re.compile(r"other|[\d,]+ more|one of [\d,]+ rare values?", re.IGNORECASE)
 
 
@@ -48,8 +48,12 @@ class _Keywords:
         self.the_rest = re.compile(either(THE_REST.pattern, tr("other")), re.IGNORECASE)
 
 
-def read_outline(text: str, schema: Schema) -> Step:
-    """The root of the outline."""
+# From a column and the number after a < sign, to the threshold that takes the same rows with ≤.
+JustBelow = Callable[[int, float], float]
+
+
+def read_outline(text: str, schema: Schema, just_below: JustBelow | None = None) -> Step:
+    """The root of the outline. A tree tests only ≤, so < and ≥ need `just_below`."""
     lines = list(enumerate(text.expandtabs(4).split("\n"), 1))
     lines = [(n, line.rstrip()) for n, line in lines if not _WEKA_FRAME.match(line.strip())]
     while lines and not lines[0][1]:
@@ -62,7 +66,7 @@ def read_outline(text: str, schema: Schema) -> Step:
         # A printed tree's footnotes follow an empty line.
         lines = lines[1 : next((i for i, (_, line) in enumerate(lines) if not line), None)]
 
-    reader, path = _Reader(schema, keywords, is_printout), [(-1, root)]
+    reader, path = _Reader(schema, keywords, is_printout, just_below), [(-1, root)]
     for number, line in filter(lambda each: each[1], lines):
         indent = indent_of(line)
         closed = None
@@ -82,6 +86,10 @@ def indent_of(line: str) -> int:
 
 def as_threshold(given: Any, feature: Feature) -> float:
     """A number, or a date in microseconds."""
+    if current().decimal != "." and re.fullmatch(r"[1-9]\d?\d?\.\d{3}", str(given).strip()):
+        raise ValueError(
+            f"The point in {given} could mark thousands. Leave it out, or use a comma."
+        )
     try:
         if feature.kind == "date":
             threshold = float(pd.Timestamp(given).as_unit("us").to_datetime64().astype("int64"))
@@ -103,36 +111,14 @@ def _read_answer(line: str, tail: str, step: Step) -> None:
     step.is_leaf = not printed[1] if printed else bool(step.answer)
 
 
-class _Spellings:
-    """Finds a name or a value at the start of a text: as written or in quotes, in any case."""
-
-    def __init__(self, items: Sequence[Any]) -> None:
-        forms = [
-            (f"{quote}{literal(item)}{quote}", place)
-            for quote in ('"', "'", "")
-            for place, item in enumerate(items)
-        ]
-        self._exact, self._loose = (
-            dict(forms),
-            {form.strip().casefold(): place for form, place in forms},
-        )
-        self._longest = max(map(len, self._exact), default=0)
-
-    def longest(self, text: str, ending: re.Pattern[str]) -> tuple[int | None, int]:
-        """Its place, or None if there is none, and where it ends."""
-        for end in range(min(len(text), self._longest), 0, -1):
-            place = self._exact.get(text[:end], self._loose.get(text[:end].casefold()))
-            if place is not None and ending.match(text, end):
-                return place, end
-        found = ending.search(text, 1)
-        return None, found.start() if found else len(text)
-
-
 class _Reader:
-    def __init__(self, schema: Schema, keywords: _Keywords, is_printout: bool) -> None:
+    def __init__(
+        self, schema: Schema, keywords: _Keywords, is_printout: bool, just_below: JustBelow | None
+    ) -> None:
+        self.just_below = just_below
         self.schema, self.keywords, self.is_printout = schema, keywords, is_printout
-        self.names = _Spellings(schema.names)
-        self.values = cache(lambda place: _Spellings(schema.features[place].values))
+        self.names = Spellings(schema.names)
+        self.values = cache(lambda place: Spellings(schema.features[place].values))
 
     def read(self, line: str, step: Step, parent: Step) -> bool:
         """Add the line to its parent. Returns whether it is a branch, and not just a column."""
@@ -207,6 +193,8 @@ class _Reader:
             step.side, threshold = int(threshold), 0.5
         elif sign in ("≤", "<=", ">"):
             step.side = int(sign == ">")
+        elif sign in ("<", "≥", ">=") and self.just_below:
+            step.side, threshold = int(sign != "<"), self.just_below(parent.feature or 0, threshold)
         else:
             raise ValueError(f"{feature.name!r} holds {feature.kind}s, which take <= and >.")
         if parent.threshold not in (None, threshold):

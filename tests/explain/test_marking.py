@@ -98,6 +98,36 @@ def test_gains_may_be_written_within_the_tree():
     assert check(X, y, tree=text.replace("H = 0.940", "H = 0.652")).slip == "natural_log"
 
 
+@pytest.mark.parametrize(
+    ("working", "is_right"),
+    [
+        ("gain(outlook) = 0.247, gain(windy) = 0.048", True),
+        ("gain(outlook) = 0.9; gain(windy) = 0.247", False),
+        ("Entropy(S_sunny) = 0.971\nGain(Ssunny, humidity) = .970\nH(overcast) = 0", True),
+        ("Gain(S_sunny, humidity) = 0.151", False),
+        ("H(sunny) = 0.940", False),
+        ("Info(D) = 0.940 bits\ngain(outlook) = 0.247 (best)\nGainRatio(outlook) = 0.156", True),
+        ("gain ratio(outlook) = 0.247", False),
+    ],
+)
+def test_working_as_students_write_it(working, is_right):
+    found = check(X, y, tree=RIGHT + working)
+    assert (found.correct, "not marked" in str(found)) == (is_right, False)
+
+
+def test_says_what_it_did_not_mark():
+    assert "by line: 1 and 2." in str(check(X, y, tree=f"H(S|outlook) = 0.694\nH(hot) = 1{RIGHT}"))
+    assert str(check(X, y, tree="H = 0.94")) == "Correct. The answer has no tree."
+
+
+@pytest.mark.parametrize(
+    "leaf", [": yes.", " => **Yes**", " --> play = yes", ": Y", ": yes [2+, 0-]"]
+)
+def test_a_tree_as_students_write_it(leaf):
+    text = RIGHT.replace(": yes", leaf).replace("\noutlook", "\n1. outlook")
+    assert check(X, y, tree=f"Name: Ana Ruiz\n```\n{text}```")
+
+
 @needs_outside_data
 @pytest.mark.parametrize("tied", ["Hungry", "Price", "Reservation", "Type", "WaitEstimate"])
 def test_each_of_the_restaurants_five_tied_columns_is_right(tied):
@@ -142,6 +172,8 @@ def test_any_threshold_between_the_same_rows_and_either_tied_class_is_right():
     X, y = pd.DataFrame({"x": [1, 2, 6, 6]}), ["a", "a", "b", "c"]
     for cut, label in [(2, "b"), (4, "c"), (5.9, "b")]:
         assert check(X, y, tree=f"x <= {cut}: a\nx > {cut}: {label}")
+    assert check(X, y, tree="x < 6: a\nx >= 6: b")
+    assert not check(X, y, tree="x < 2: a\nx >= 2: b")
     assert "x ≤ 4 and x > 4" in str(check(X, y, tree="x <= 1: a\nx > 1: b"))
 
 
@@ -156,6 +188,10 @@ def test_an_answer_in_spanish():
     model = ID3Classifier().fit(X, y)
     assert "x > 2,75 o ausente" in model.to_text(lang="es")
     assert str(check(X, y, tree=model.to_text(lang="es"), lang="es")) == "Correcto."
+    y = ["no", "no", "sí", "sí"]
+    assert check(X, y, tree="x <= 2,5: No\nx > 2,5 o ausente: si", lang="es")
+    with pytest.raises(ValueError, match="thousands"):
+        check(X, y, tree="x <= 1.500: no", lang="es")
     assert "logaritmos naturales" in str(check(X, y, tree="ganancia(x) = 0,693", lang="es"))
 
 
@@ -166,6 +202,7 @@ def test_an_answer_in_spanish():
         ({"tree": RIGHT.replace("humidity = high", "humidty = high")}, "Line 3.*Did you mean"),
         ({"gains": {"outlok": 0.2}}, "Did you mean 'outlook'"),
         ({"gains": {"outlook": "high"}}, "not a number"),
+        ({"tree": RIGHT.replace("high: no", "high: nope")}, "Line 3.*none of the classes"),
         ({"gains": [0.2]}, "must be a dict"),
     ],
 )

@@ -14,7 +14,7 @@ from tables import ROOT, random_table
 
 import id3tree
 from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier, datasets
-from id3tree.utils.language import languages
+from id3tree.utils.language import _load, languages
 from id3tree.web.workbench.session import Session
 
 
@@ -142,7 +142,7 @@ def test_nor_has_a_chart_an_exercise_or_a_marking(greek):
     )
 
 
-def test_spanish_numbers_and_that_each_thread_keeps_its_language():
+def test_spanish_numbers_and_that_each_thread_keeps_its_language(capsys):
     model = ID3Classifier().fit(*datasets.load_titanic())
     with ThreadPoolExecutor(4) as pool:
         lines = {*pool.map(lambda lang: model.to_text(lang=lang).split("\n")[0], ["en", "es"] * 20)}
@@ -150,6 +150,8 @@ def test_spanish_numbers_and_that_each_thread_keeps_its_language():
         "all rows  (No: 1,490, Yes: 711)  [0]  Sex? gain 0.142",
         "todas las filas  (No: 1.490, Yes: 711)  [0]  ¿Sex? ganancia 0,142",
     }
+    _load.__wrapped__("es")
+    assert capsys.readouterr() == ("", "")
     with pytest.raises(ValueError, match="'en', 'es'"):
         model.to_text(lang="../es")
 

@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from id3tree.plots.picture.fonts import FONT
 from id3tree.plots.picture.render import Digraph, render
 from id3tree.plots.picture.tidy import centres
 from id3tree.utils.arrays import Array, FloatGrid, Floats
 
 Attributes = dict[str, str]
 
-# Graphviz measures Arial as viewers paint it, and Helvetica narrower.
-FONT = "Arial"
 # In points: between neighbours, for a branch to bend in, and between its label and its box.
 GAP, LEAST_BEND, MOST_BEND, STEM = 8, 26, 70, 7
 WIDEST_OUTLET = 36

@@ -11,8 +11,11 @@ from typing import IO, Any
 
 import graphviz
 
+from id3tree.plots.picture.fonts import with_a_spare_font
 from id3tree.utils.files import FilePath, write_whole
 from id3tree.utils.messages import Message
+
+INSTALL = "sudo apt install libexpat1 libglib2.0-0 libx11-6 libxext6 libxrender1"
 
 BEST_DPI, LEAST_DPI = 192, 60
 # Cairo paints no longer side than this, and more pixels than these take over 400 MB.
@@ -42,12 +45,11 @@ def render(dot: str, format: str, engine: str, dpi: float | None = None) -> byte
         import pygraphviz
     except ImportError as error:
         raise ImportError(
-            f"Drawing needs pygraphviz, which did not load: {error}. On Linux it uses the system's "
-            "X11 and glib libraries (on Debian: apt install libx11-6 libxext6 libxrender1 "
-            "libglib2.0-0). A .dot file and the printed tree need none of them."
+            f"Drawing needs pygraphviz, which did not load ({error}). On Debian or Ubuntu, this "
+            f"installs all that it needs: {INSTALL}"
         ) from error
 
-    with _one_at_a_time, _caught_stderr() as messages:
+    with _one_at_a_time, with_a_spare_font(), _caught_stderr() as messages:
         graph = pygraphviz.AGraph(string=dot)
         if dpi:
             graph.graph_attr["dpi"] = dpi

@@ -13,7 +13,8 @@ from id3tree.evaluation.cross_validation import can_cross_validate, cross_valida
 from id3tree.evaluation.held_out import evaluate
 from id3tree.explain.review import Review
 from id3tree.text.read_outline import as_threshold
-from id3tree.text.words import class_name, counted, literal, percent
+from id3tree.text.spellings import Spellings
+from id3tree.text.words import class_name, counted, percent
 from id3tree.tree.prediction import Prediction
 from id3tree.tree.structure import Tree
 from id3tree.utils.language import speaking, tr
@@ -170,9 +171,8 @@ class Session:
         for place, text in zip(tree.tested, map(str.strip, cells), strict=True):
             feature = tree.schema.features[place]
             if text and feature.is_category:
-                code = feature.code_of(text)
-                spelt = {literal(v).casefold(): i for i, v in enumerate(feature.values)}
-                row[0, place] = spelt.get(text.casefold(), NEW) if code is None else code
+                codes = feature.code_of(text), Spellings(feature.values).find(text), NEW
+                row[0, place] = next(code for code in codes if code is not None)
             elif text:
                 row[0, place] = as_threshold(text, feature)
         found = Prediction(tree, Rows.of(row, np.arange(row.size)))
