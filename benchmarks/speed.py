@@ -71,7 +71,8 @@ def sum_up(ratios, target):
     if ratios:
         mean, worst = np.exp(np.log([*ratios.values()]).mean()), min(ratios, key=ratios.get)
         print(
-            f"{len(ratios)} tables: {mean:.2f}× (target {target}×); worst {ratios[worst]:.2f}×, {worst}"
+            f"{len(ratios)} tables: {mean:.2f}× (target {target}×). "
+            f"The worst is {worst}, at {ratios[worst]:.2f}×."
         )
 
 

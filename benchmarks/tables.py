@@ -58,7 +58,7 @@ def text(n_rows):
 
 
 def many_classes(n_classes, n_values=0):
-    """10,000 rows of 8 numbers in overlapping clusters, and perhaps a category that tells little."""
+    """10,000 rows of 8 numbers in overlapping clusters, and perhaps a weak category."""
     rng = np.random.default_rng(4)
     y = rng.integers(n_classes, size=10_000)
     X = pd.DataFrame(rng.normal(size=(n_classes, 8))[y] + rng.normal(size=(10_000, 8))).add_prefix(
