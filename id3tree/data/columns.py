@@ -88,7 +88,7 @@ def _has_zone(cell: Any) -> bool:
 
 def refuse_merged(column: Column, numbers: Array, name: Hashable) -> None:
     """A tree compares floats, which cannot tell long whole numbers, or nanoseconds, apart."""
-    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
+    if isinstance(column, np.ndarray) and (column.dtype.kind == "f" or column.itemsize < 8):
         return
     is_nano = column.dtype.kind == "M" and pd.Series(column).dt.nanosecond.fillna(0).any()
     if not is_nano and not max(np.fmax.reduce(numbers), -float(np.fmin.reduce(numbers))) >= 2**53:
@@ -108,7 +108,13 @@ def as_codes(column: Column, name: Hashable) -> tuple[Array, list[Any]]:
     A categorical column keeps its own order, and may list values that no row has.
     """
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.codes, column.categories.tolist()
+        values = column.dtype.categories.array
+        # Arrow lists its own text many times faster than pandas does for it.
+        is_arrow_text = isinstance(values, pd.arrays.ArrowStringArray)
+        return (
+            column.codes,
+            values.__arrow_array__().to_pylist() if is_arrow_text else column.categories.tolist(),
+        )
     try:
         codes, values = pd.factorize(column.astype(object) if column.dtype.kind in "US" else column)
     except TypeError as error:

@@ -48,17 +48,17 @@ class Frame:
     def column(self, place: int) -> Column:
         if not self.named:
             return self._table[:, place]
-        if self.floats is not None:
-            return self.floats[:, place]
-        series = self._table[self.names[place]]
-        return series.to_numpy() if isinstance(series.dtype, np.dtype) else series.array
+        # The public ways to a column build a Series, which takes longer than a small fit does.
+        cells = self._table._get_column_array(place)
+        return np.asarray(cells) if isinstance(cells.dtype, np.dtype) else cells
 
     @cached_property
     def floats(self) -> Array | None:
         """The whole table as float64, if it is held that way already."""
         if not self.named:
             return self._table if self._table.dtype == np.float64 else None
-        if self.n_columns == 0 or self._table[self.names[0]].dtype != np.float64:
+        ends = [self.column(place) for place in (0, -1)] if self.n_columns else []
+        if not all(isinstance(each, np.ndarray) and each.dtype == np.float64 for each in ends):
             return None
         # A view of the first row costs nothing, and tells whether the whole would be a copy.
         probe = self._table.iloc[:1].to_numpy()

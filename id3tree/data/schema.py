@@ -68,9 +68,10 @@ class Feature:
         return code
 
     def without_values(self) -> "Feature":
-        return replace(
-            self, values=(), notation=self.notation and replace(self.notation, spellings=())
-        )
+        notation = self.notation
+        if notation and notation.spellings:
+            notation = replace(notation, spellings=())
+        return replace(self, values=(), notation=notation)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,7 @@ _ID_NAME = re.compile(
 _NUMBER = re.compile(r"\s*[-+]?(?!0\d)(\d[\d,]*\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 
 
+@lru_cache(1 << 12)
 def has_id_name(name: Hashable) -> bool:
     return isinstance(name, str) and _ID_NAME.search(name.strip()) is not None
 
@@ -46,7 +48,7 @@ def find_identifiers(
 ) -> set[int]:
     """The places of the columns that name rows. The order of the rows makes no difference."""
     # Whole weights are counts, which repeat their rows. Other weights repeat nothing.
-    is_counts = weights.max() > 1 and (weights % 1 == 0).all()
+    is_counts = weights.strides != (0,) and weights.max() > 1 and (weights % 1 == 0).all()
     copies = weights if is_counts else np.broadcast_to(1.0, len(weights))
     found = {i for i, each in enumerate(features) if _is_identifier(each, columns[i], copies)}
     usable = [i for i in range(len(features)) if i not in found]
@@ -88,7 +90,7 @@ def _labels_rows(feature: Feature, column: Array, copies: Floats) -> bool:
     if feature.is_category:
         return len(feature.values) == copies.sum() and _has_text(feature) and not feature.ordered
     head = column[:100]
-    if (head % 1 != 0).any() or len(np.unique(head)) < NEARLY_ALL * len(head):
+    if (head % 1 != 0).any() or len({*head.tolist()}) < NEARLY_ALL * len(head):
         return False
     numbers = np.unique(column)
     if (numbers % 1 != 0).any() or copies.sum() > len(numbers) + n_rows // LONG_RUN:

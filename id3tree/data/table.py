@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Any
 
@@ -191,21 +191,36 @@ def _encode_numbers(
     numbers, utc = (
         as_dates(column, feature.name) if feature.kind == "date" else (as_numbers(column), False)
     )
-    has_missing, binary = math.isnan(numbers.min()), False
+    least = float(numbers.min())
+    has_missing, binary = math.isnan(least), False
     known = numbers[numbers == numbers] if has_missing else numbers
     if feature.kind == "date":
         notation = replace(
             notation, century=SHORT_YEARS_FROM if notation.has_short_years else _century(known)
         )
     # The first few cells usually settle these.
-    elif len(known) and known.item(0) % 1 == 0 and (known[:100] == known[:100].round()).all():
-        notation = replace(notation, is_whole=True)
-        binary = all(((part == 0) | (part == 1)).all() for part in (known[:100], known))
+    elif len(known) and _are_whole(known[:100]):
+        notation = _as_whole(notation)
+        is_within = (
+            not least < 0 and known[:100].max() <= 1 and known.min() >= 0 and known.max() <= 1
+        )
+        binary = bool(is_within and _are_whole(known))
     share = _missing_share(numbers != numbers, weights) if has_missing else 0.0
     feature = Feature(
         feature.name, feature.kind, (), False, has_missing, False, utc, binary, share, notation
     )
     return feature, numbers
+
+
+def _are_whole(numbers: Array) -> bool:
+    if numbers.dtype.kind != "f":
+        return True
+    return numbers.item(0) % 1 == 0 and bool((numbers == np.rint(numbers)).all())
+
+
+@lru_cache(16)
+def _as_whole(notation: Notation) -> Notation:
+    return replace(notation, is_whole=True)
 
 
 def _century(dates: Floats) -> int | None:
@@ -215,7 +230,14 @@ def _century(dates: Floats) -> int | None:
 
 
 def _missing_share(is_missing: Array, weights: Floats) -> float:
-    return min(1.0, round(float(weights[is_missing].sum() / weights.sum()), 6))
+    # Weights that were not given are one number, which stands for them all.
+    is_even = weights.strides == (0,)
+    share = (
+        np.count_nonzero(is_missing) / len(weights)
+        if is_even
+        else weights[is_missing].sum() / weights.sum()
+    )
+    return min(1.0, round(float(share), 6))
 
 
 def encode_category(
@@ -252,8 +274,9 @@ def encode_category(
 
 def _present(codes: Array, n_values: int) -> list[int]:
     """The codes that occur. The first rows nearly always have them all, which saves a pass."""
-    for part in (codes[: 1000 + 20 * n_values], codes):
-        present = np.flatnonzero(np.bincount(part[part >= 0], minlength=n_values))
-        if len(present) == n_values:
+    for part in (codes[: 200 + 20 * n_values], codes):
+        is_present = np.zeros(n_values + 1, bool)
+        is_present[part.astype(np.intp)] = True
+        if len(present := is_present[:-1].nonzero()[0]) == n_values:
             break
     return present.tolist()

@@ -1,19 +1,20 @@
 """The split that a category offers: count its values, give them branches, and score the table."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from id3tree.engine.constraints import Needs, fills_branch, is_admissible
+from id3tree.engine.constraints import Bar, Needs, fills_branch, is_admissible, most_remainder
 from id3tree.engine.criteria import Scratch, new_scratch, score_split
-from id3tree.engine.grouping import group_in_two
-from id3tree.engine.presort import copy_row, order_of
+from id3tree.engine.grouping import Grouping, group_in_two, grouping_bits, new_grouping
+from id3tree.engine.presort import copy_row, sort_places
+from id3tree.engine.running_impurity import size_times_impurity
 from id3tree.engine.state import ORDERED, Columns, Samples, Splitter
-from id3tree.impurity import total
+from id3tree.impurity import ENTROPY, total
 from id3tree.utils.arrays import FloatGrid, Floats, Ints, Record
 from id3tree.utils.jit import allocating_helper, helper
 
-FEW_VALUES = 64
 # Among more than MANY_VALUES at a node, those with under THIN_ROWS are grouped as one value.
 # Each is too rare to judge alone, and together they are the best guide to a value that is new.
 MANY_VALUES, THIN_ROWS = 10, 5
@@ -29,6 +30,8 @@ class Contingency(NamedTuple):
     by_branch: FloatGrid
     unknown: Floats
     scratch: Scratch
+    grouping: Grouping
+    by_code: Ints  # room for a number for each of the column's values, present or not
 
 
 @allocating_helper
@@ -36,7 +39,7 @@ def new_contingency(columns: Columns, most_samples: int, n_classes: int) -> Cont
     most_values = 0
     for feature in range(len(columns.info)):
         most_values = max(most_values, columns.info[feature]["n_values"])
-    size = min(most_values, max(most_samples, FEW_VALUES)) + 4
+    size = min(most_values, most_samples) + 4
     return Contingency(
         np.empty(size, np.int32),
         np.empty(size, np.int32),
@@ -45,16 +48,19 @@ def new_contingency(columns: Columns, most_samples: int, n_classes: int) -> Cont
         np.empty((size, n_classes)),
         np.empty(n_classes),
         new_scratch(size, n_classes),
+        new_grouping(size, n_classes),
+        np.empty(most_values + 1, np.int32),
     )
 
 
-@allocating_helper
+@helper
 def best_category_split(
     column: Record,
     codes: Ints,
     span: Record,
     samples: Samples,
     splitter: Splitter,
+    bar: Bar,
     contingency: Contingency,
     candidate: Record,
 ) -> int:
@@ -63,7 +69,7 @@ def best_category_split(
     start, stop, missing = span["start"], span["stop"], column["n_values"]
     rows, labels = samples.rows[start:stop], samples.labels[start:stop]
     weights = samples.weights[start:stop]
-    if missing <= max(len(rows), FEW_VALUES):
+    if missing <= len(rows):
         n_values = _count_densely(
             codes, missing, rows, labels, weights, samples.unweighted, contingency
         )
@@ -94,10 +100,17 @@ def best_category_split(
         n_rows, candidate["n_thin"] = _gather_thin(table, thin, with_missing, contingency)
         if n_rows < 2:
             return n_values
-        candidate["bits"] = group_in_two(
-            contingency.by_branch[:n_rows], ordered, with_missing, needs, splitter, branches
+        rows_to_group, candidate["bits"] = (
+            contingency.by_branch[:n_rows],
+            grouping_bits(n_rows, ordered),
         )
+        if _falls_short(rows_to_group, candidate["bits"], bar, splitter, contingency.scratch):
+            return n_values
+        room = contingency.grouping
+        group_in_two(rows_to_group, ordered, with_missing, needs, splitter, room, branches)
         _spread_groups(branches, contingency.slots, n_rows)
+    elif _falls_short(table, 0.0, bar, splitter, contingency.scratch):
+        return n_values
     else:
         n_branches = _branch_per_value(table, splitter, branches)
     by_branch = contingency.by_branch[:n_branches]
@@ -108,6 +121,24 @@ def best_category_split(
         )
         score_split(by_branch, contingency.unknown, splitter, contingency.scratch, candidate)
     return n_values
+
+
+@helper
+def _falls_short(
+    table: FloatGrid, bits: float, bar: Bar, splitter: Splitter, scratch: Scratch
+) -> bool:
+    """No way of gathering the table's rows leaves less than a branch for each of them does."""
+    if bar.score == -math.inf:
+        return False
+    left, counts = 0.0, scratch.by_class
+    for label in range(len(counts)):
+        counts[label] = 0.0
+    for value in range(len(table)):
+        left += size_times_impurity(ENTROPY, table[value], splitter.class_weight)
+        for label in range(len(counts)):
+            counts[label] += table[value, label]
+    before = size_times_impurity(ENTROPY, counts, splitter.class_weight)
+    return left > most_remainder(before, bits, bar, splitter)
 
 
 @helper
@@ -137,22 +168,26 @@ def _count_densely(
     return max(n_values, 1)
 
 
-@allocating_helper
+@helper
 def _count_sparsely(
     codes: Ints, rows: Ints, labels: Ints, weights: Floats, contingency: Contingency
 ) -> int:
     """For a node with fewer samples than the column has values."""
-    values = np.empty(len(rows))
-    for i in range(len(rows)):
-        values[i] = codes[rows[i]]
-    n_values = 0
-    for i in order_of(values):
-        if n_values == 0 or contingency.values[n_values - 1] != values[i]:
-            contingency.values[n_values] = values[i]
-            for label in range(len(contingency.unknown)):
-                contingency.by_value[n_values, label] = 0.0
+    found, slot_of, n_values = contingency.grouping.shares, contingency.by_code, 0
+    for row in rows:
+        # What is left in `slot_of` from before is harmless, since `found` must agree with it.
+        if not (0 <= slot_of[codes[row]] < n_values and found[slot_of[codes[row]]] == codes[row]):
+            slot_of[codes[row]], found[n_values] = n_values, codes[row]
             n_values += 1
-        contingency.by_value[n_values - 1, labels[i]] += weights[i]
+    order = contingency.grouping.moves[:n_values]
+    sort_places(found, order)
+    for slot in range(n_values):
+        contingency.values[slot] = found[order[slot]]
+        slot_of[contingency.values[slot]] = slot
+        for label in range(len(contingency.unknown)):
+            contingency.by_value[slot, label] = 0.0
+    for i in range(len(rows)):
+        contingency.by_value[slot_of[codes[rows[i]]], labels[i]] += weights[i]
     return n_values
 
 

@@ -24,15 +24,16 @@ def choose_splits(
     """Give each node its best split. Returns the number of nodes, which alternatives add to."""
     for i in range(len(nodes)):
         node, depth = nodes[i], tree.spans[nodes[i]]["depth"]
-        if mark_eligible(candidates, i, columns, splitter):
+        own = candidates[i]
+        if mark_eligible(own, columns, splitter):
             tree.notes[node]["outcome"] = LOW_GAIN
-        best = _take_best(candidates, i, splitter.tie)
+        best = _take_best(own, splitter.tie)
         if best < 0:
             continue
-        set_split(tree, node, best, candidates[best, i])
-        feature = _take_best(candidates, i, splitter.tie)
+        set_split(tree, node, best, own[best])
+        feature = _take_best(own, splitter.tie)
         if feature >= 0:
-            _note_rival(tree.notes[node], feature, candidates[feature, i])
+            _note_rival(tree.notes[node], feature, own[feature])
 
         # A search also tries the next best columns, each in a copy of the node.
         for rank in range(1, splitter.breadth[depth] if depth < len(splitter.breadth) else 1):
@@ -42,23 +43,23 @@ def choose_splits(
             copy_row(tree.counts[node], tree.counts, n_nodes)
             tree.spans[node]["alternative"] = n_nodes
             node, n_nodes = n_nodes, n_nodes + 1
-            set_split(tree, node, feature, candidates[feature, i])
-            _note_rival(tree.notes[node], best, candidates[best, i])
+            set_split(tree, node, feature, own[feature])
+            _note_rival(tree.notes[node], best, own[best])
             tree.notes[node]["rank"] = rank
-            feature = _take_best(candidates, i, splitter.tie)
+            feature = _take_best(own, splitter.tie)
     return n_nodes
 
 
 @helper
-def _take_best(candidates: CandidateGrid, i: int, tie: float) -> int:
+def _take_best(candidates: Record, tie: float) -> int:
     """The eligible column with the highest score, or -1. A tie goes to the first."""
     best, most = -1, -math.inf
     for feature in range(len(candidates)):
-        candidate = candidates[feature, i]
+        candidate = candidates[feature]
         if candidate["eligible"] and candidate["score"] > most + tie:
             best, most = feature, candidate["score"]
     if best >= 0:
-        candidates[best, i]["eligible"] = False
+        candidates[best]["eligible"] = False
     return best
 
 

@@ -25,6 +25,8 @@ from id3tree.utils import jit
 from id3tree.utils.jit import Function
 
 compiled: dict[Function, Function] = {}
+# The same, without the check of their arguments' types.
+unchecked: dict[Function, Function] = {}
 
 _lock = threading.RLock()
 if hasattr(os, "register_at_fork"):
@@ -73,7 +75,8 @@ def _compile(kernels: Iterable[Function]) -> None:
         if not dispatcher.signatures:
             hints = get_type_hints(function, include_extras=True)
             parameters = inspect.signature(function).parameters
-            dispatcher.compile(tuple(_numba_type(hints[name]) for name in parameters))
+            signature = tuple(_numba_type(hints[name]) for name in parameters)
+            unchecked[function] = dispatcher.compile(signature)
             dispatcher.disable_compile()
 
 

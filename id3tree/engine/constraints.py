@@ -4,9 +4,10 @@ import math
 from typing import NamedTuple
 
 from id3tree.engine.criteria import weighted_size
-from id3tree.engine.records import NO_TEST, PURE, TOO_DEEP, TOO_FEW
-from id3tree.engine.state import NUMBER, CandidateGrid, Columns, Splitter
-from id3tree.impurity import total
+from id3tree.engine.records import LITTLE_TO_SAVE, NO_TEST, PURE, TOO_DEEP, TOO_FEW
+from id3tree.engine.running_impurity import size_times_impurity
+from id3tree.engine.state import NUMBER, Columns, Splitter
+from id3tree.impurity import ENTROPY, total
 from id3tree.utils.arrays import FloatGrid, Floats, Record
 from id3tree.utils.jit import helper
 
@@ -22,17 +23,46 @@ class Needs(NamedTuple):
     direction: int
 
 
+class Bar(NamedTuple):
+    """The score that a column must beat to matter at a node, and that node's size."""
+
+    score: float
+    weight: float
+    n_rows: float
+
+
+@helper
+def most_remainder(before: float, bits: float, bar: Bar, splitter: Splitter) -> float:
+    """The most that a split may leave, as size × entropy, and still clear the bar.
+
+    `bits` is its penalty. A tie goes to the earlier column, so a tie does not clear it.
+    """
+    penalty = bits / bar.n_rows if splitter.criterion.penalised else 0.0
+    return before - (bar.score + penalty + splitter.tie / 2) * bar.weight
+
+
 @helper
 def stopping_reason(counts: Floats, depth: int, splitter: Splitter) -> int:
     """Why a node must be a leaf, or NO_TEST if it lacks only a test."""
-    n_classes = 0
+    constraints, class_weight = splitter.constraints, splitter.class_weight
+    largest = second = 0.0
     for label in range(len(counts)):
-        n_classes += int(counts[label] * splitter.class_weight[label] > 0)
-    if n_classes <= 1:
+        count = counts[label] * class_weight[label]
+        largest, second = max(largest, count), max(second, min(largest, count))
+    if second <= 0:
         return PURE
-    if depth >= splitter.constraints.max_depth:
+    if depth >= constraints.max_depth:
         return TOO_DEEP
-    return NO_TEST if _reaches(total(counts), 2 * splitter.constraints.min_size) else TOO_FEW
+    if not _reaches(total(counts), 2 * constraints.min_size):
+        return TOO_FEW
+    # One more leaf can put right at most one more class, and can save at most a bit for each row.
+    if second <= constraints.min_errors_saved:
+        return LITTLE_TO_SAVE
+    if constraints.min_bits_saved > 0:
+        bits = size_times_impurity(ENTROPY, counts, class_weight)
+        if min(bits, weighted_size(counts, class_weight)) <= constraints.min_bits_saved:
+            return LITTLE_TO_SAVE
+    return NO_TEST
 
 
 @helper
@@ -67,15 +97,15 @@ def min_side(known_size: float, splitter: Splitter) -> float:
 
 
 @helper
-def mark_eligible(candidates: CandidateGrid, i: int, columns: Columns, splitter: Splitter) -> bool:
-    """Mark the columns that may be chosen at node i. Returns whether any column can split it."""
+def mark_eligible(candidates: Record, columns: Columns, splitter: Splitter) -> bool:
+    """Mark the columns that may be chosen at a node. Returns whether any column can split it."""
     least_gain, least_score = splitter.constraints.min_gain - splitter.tie, -math.inf
     if splitter.constraints.above_average:
-        least_gain = average_gain(candidates, i, columns, splitter) - AVERAGE_SLACK
+        least_gain = average_gain(candidates, columns, splitter) - AVERAGE_SLACK
         least_score = splitter.tie
     any_split = False
     for feature in range(len(candidates)):
-        candidate = candidates[feature, i]
+        candidate = candidates[feature]
         can_split = candidate["n_branches"] > 0
         any_split |= can_split
         candidate["eligible"] = (
@@ -85,12 +115,12 @@ def mark_eligible(candidates: CandidateGrid, i: int, columns: Columns, splitter:
 
 
 @helper
-def average_gain(candidates: CandidateGrid, i: int, columns: Columns, splitter: Splitter) -> float:
+def average_gain(candidates: Record, columns: Columns, splitter: Splitter) -> float:
     """C4.5's bar, which keeps a lopsided split from winning on its small split information."""
     gains, count = 0.0, 0
     for feature in range(len(candidates)):
-        if is_averaged(candidates[feature, i], columns.info[feature], splitter):
-            gains += net_gain(candidates[feature, i])
+        if is_averaged(candidates[feature], columns.info[feature], splitter):
+            gains += net_gain(candidates[feature])
             count += 1
     return gains / count if count else math.inf
 

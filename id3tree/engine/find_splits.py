@@ -1,15 +1,19 @@
 """Finds the nodes that may be split, and the best split that each column offers them."""
 
+import math
+
 import numpy as np
 
-from id3tree.engine.categorical_splits import best_category_split, new_contingency
-from id3tree.engine.constraints import stopping_reason
+from id3tree.engine.categorical_splits import Contingency, best_category_split, new_contingency
+from id3tree.engine.constraints import Bar, stopping_reason
 from id3tree.engine.criteria import weighted_size
-from id3tree.engine.numeric_splits import best_threshold, new_scan
+from id3tree.engine.numeric_splits import Scan, best_threshold, new_scan
 from id3tree.engine.records import NO_TEST, OTHER
+from id3tree.engine.running_impurity import size_times_impurity
+from id3tree.engine.sharing import columns_for, count_samples
 from id3tree.engine.state import NUMBER, UNUSED, CandidateGrid, Columns, Nodes, Samples, Splitter
-from id3tree.impurity import ENTROPY
-from id3tree.utils.arrays import Floats, Longs
+from id3tree.impurity import ENTROPY, total
+from id3tree.utils.arrays import Floats, Longs, Record
 from id3tree.utils.jit import helper, kernel
 
 
@@ -43,41 +47,66 @@ def find_splits(
     part: int,
     n_parts: int,
 ) -> None:
-    """Fill `candidates[column, i]` with the best split that the column offers `nodes[i]`.
-
-    Choosing looks only at the winner, the runner-up and any alternatives. So the scan of a column
-    of numbers is given up, and its candidate left blank, once it is sure not to be among them.
-    """
-    most_samples = 0
-    for node in nodes:
-        most_samples = max(most_samples, tree.spans[node]["stop"] - tree.spans[node]["start"])
+    """Fill `candidates[i, column]` with the best split that the column offers `nodes[i]`."""
+    n_samples, most_samples = count_samples(tree, nodes)
     scan = new_scan(most_samples, len(splitter.class_weight), curve)
     contingency = new_contingency(columns, most_samples, len(splitter.class_weight))
-    n_leaders = 2
-    for breadth in splitter.breadth:
-        n_leaders = max(n_leaders, breadth)
-    leaders = np.empty((len(nodes), n_leaders))
+    leaders, n_before = np.empty(len(columns.info) + 2), 0
     for i in range(len(nodes)):
-        for place in range(n_leaders):
-            leaders[i, place] = -np.inf
-    # The bound that rules a column out is a bound on its gain.
-    score_all = (
-        splitter.score_all or splitter.criterion.ratio or splitter.criterion.impurity != ENTROPY
-    )
+        span = tree.spans[nodes[i]]
+        size, depth = int(span["stop"] - span["start"]), span["depth"]
+        first, step = columns_for(part, n_parts, n_before, size, n_samples)
+        n_before += size
+        if first < 0:
+            continue
+        breadth = splitter.breadth[depth] if depth < len(splitter.breadth) else 1
+        wanted = leaders[: max(breadth, 1 + int(splitter.notes_rival))]
+        counts, own = tree.counts[nodes[i]], candidates[i]
+        _try_columns(
+            first, step, span, counts, columns, samples, splitter, scan, contingency, wanted, own
+        )
 
-    for feature in range(part, len(columns.info), n_parts):
-        column = columns.info[feature]
-        for i in range(len(nodes)):
-            span, candidate = tree.spans[nodes[i]], candidates[feature, i]
-            if column["kind"] == NUMBER:
-                entries = samples.entries[column["slot"], span["start"] : span["stop"]]
-                direction, to_beat = int(column["direction"]), leaders[i, -1]
-                best_threshold(entries, samples, splitter, direction, to_beat, scan, candidate)
-            elif column["kind"] != UNUSED:
-                codes = columns.codes[column["slot"]]
-                best_category_split(column, codes, span, samples, splitter, contingency, candidate)
-            if candidate["n_branches"] > 0 and not score_all:
-                _rank_among(leaders[i], candidate["score"])
+
+@helper
+def _try_columns(
+    first: int,
+    step: int,
+    span: Record,
+    counts: Floats,
+    columns: Columns,
+    samples: Samples,
+    splitter: Splitter,
+    scan: Scan,
+    contingency: Contingency,
+    leaders: Floats,
+    candidates: Record,
+) -> None:
+    """Choosing looks only at the winner, the runner-up and any alternatives.
+
+    So a column is given up, and its candidate left blank, once it is sure not to be among them.
+    """
+    # The bound that rules a column out is a bound on its gain.
+    criterion = splitter.criterion
+    can_skip = not (splitter.score_all or criterion.ratio or criterion.impurity != ENTROPY)
+    most_gain = size_times_impurity(ENTROPY, counts, splitter.class_weight) / span["weight"]
+    n_rows, to_beat = total(counts) / splitter.unit, -math.inf
+    for place in range(len(leaders)):
+        leaders[place] = -math.inf
+    for feature in range(first, len(columns.info), step):
+        column, candidate = columns.info[feature], candidates[feature]
+        bar = Bar(to_beat, span["weight"], n_rows)
+        if column["kind"] == NUMBER:
+            entries = samples.entries[column["slot"], span["start"] : span["stop"]]
+            direction = int(column["direction"])
+            best_threshold(entries, counts, samples, splitter, direction, bar, scan, candidate)
+        elif column["kind"] != UNUSED:
+            codes = columns.codes[column["slot"]]
+            best_category_split(column, codes, span, samples, splitter, bar, contingency, candidate)
+        if candidate["n_branches"] > 0 and can_skip:
+            _rank_among(leaders, candidate["score"])
+            to_beat = max(leaders[-1], splitter.constraints.min_gain - 3 * splitter.tie)
+            if to_beat > most_gain - splitter.tie / 2:
+                return
 
 
 @helper

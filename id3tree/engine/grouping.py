@@ -5,91 +5,121 @@ across to the other, and the best moment along the way is kept.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from id3tree.engine.constraints import Needs, is_admissible
 from id3tree.engine.criteria import weighted_size
-from id3tree.engine.presort import order_of
+from id3tree.engine.presort import sort_places
 from id3tree.engine.running_impurity import size_times_impurity
 from id3tree.engine.state import Splitter
-from id3tree.utils.arrays import FloatGrid, Ints, Longs
-from id3tree.utils.jit import allocating_helper
+from id3tree.utils.arrays import FloatGrid, Floats, Ints, Longs
+from id3tree.utils.jit import allocating_helper, helper
 
 TRY_ALL_UP_TO = 10
 LEADING_CLASSES = 8
+# The Gray code, which reaches every subset by one move at a time.
+EVERY_GROUPING = np.array([(n & -n).bit_length() - 1 for n in range(1, 1 << (TRY_ALL_UP_TO - 1))])
+
+
+class Grouping(NamedTuple):
+    """Room for the search."""
+
+    moves: Longs
+    where: Longs  # each value's group, as the moves are made
+    sides: FloatGrid
+    shares: Floats
+    minus_totals: Floats  # by class, and negated so that the largest sorts first
+    classes: Longs
 
 
 @allocating_helper
+def new_grouping(n_values: int, n_classes: int) -> Grouping:
+    return Grouping(
+        np.empty(max(n_values, len(EVERY_GROUPING)), np.int64),
+        np.empty(n_values, np.int64),
+        np.empty((2, n_classes)),
+        np.empty(n_values),
+        np.empty(n_classes),
+        np.empty(n_classes, np.int64),
+    )
+
+
+@helper
+def grouping_bits(n_values: int, ordered: bool) -> float:
+    """log₂ of how many groupings there are."""
+    if ordered or n_values == 2:
+        return math.log2(n_values - 1)
+    return math.log2((1 << (n_values - 1)) - 1) if n_values < 50 else n_values - 1.0
+
+
+@helper
 def group_in_two(
     table: FloatGrid,
     ordered: bool,
     has_missing: bool,
     needs: Needs,
     splitter: Splitter,
+    room: Grouping,
     groups: Ints,
-) -> float:
-    """Put 0 or 1 in `groups` for each row of the table. Returns log₂ of the groupings there are."""
+) -> None:
+    """Put 0 or 1 in `groups` for each row of the table."""
     n_values, n_classes = table.shape
     for value in range(n_values):
         groups[value] = 0
     if n_values == 2:
         groups[1] = 1
-        return 0.0
+        return
 
-    # Negated, so that the largest class sorts first.
-    minus_totals, n_present = np.zeros(n_classes), 0
+    n_present = 0
     for label in range(n_classes):
+        room.minus_totals[label] = 0.0
         for value in range(n_values):
-            minus_totals[label] -= table[value, label] * splitter.class_weight[label]
-        n_present += int(minus_totals[label] < 0)
+            room.minus_totals[label] -= table[value, label] * splitter.class_weight[label]
+        n_present += int(room.minus_totals[label] < 0)
+    try_all = n_present > 2 and n_values <= TRY_ALL_UP_TO and not ordered
+    n_lists = min(n_present, LEADING_CLASSES) if n_present > 2 and not try_all else 1
+    moves, best = room.moves[: (1 << (n_values - 1)) - 1 if try_all else n_values], math.inf
+    if not (ordered or try_all):
+        sort_places(room.minus_totals, room.classes)
 
-    best = np.inf
-    if ordered:
-        moves = np.empty(n_values, np.int64)
-        # The missing value, which comes last, may join either end.
-        for shift in range(1 + int(has_missing)):
+    for turn in range(1 + int(has_missing) if ordered else n_lists):
+        if ordered:
+            # The missing value, which comes last, may join either end.
             for i in range(n_values):
-                moves[i] = (i - shift) % n_values
-            best = _try_moves(moves, table, needs, splitter, best, groups)
-        return math.log2(n_values - 1)
-    if n_present > 2 and n_values <= TRY_ALL_UP_TO:
-        best = _try_moves(_every_grouping(n_values), table, needs, splitter, best, groups)
-    else:
-        # With two classes, the best grouping is a cut in the values ordered by one class's share
-        # (Breiman and others, 1984). With more, each leading class's order is a good guess.
-        shares = np.empty(n_values)
-        for label in order_of(minus_totals)[
-            : min(n_present, LEADING_CLASSES) if n_present > 2 else 1
-        ]:
+                moves[i] = (i - turn) % n_values
+        elif try_all:
+            for i in range(len(moves)):
+                moves[i] = EVERY_GROUPING[i]
+        else:
+            # With two classes, the best grouping is a cut in the order of one class's share
+            # (Breiman and others, 1984). With more, each leading class's order is a good guess.
             for value in range(n_values):
                 size = weighted_size(table[value], splitter.class_weight)
-                shares[value] = table[value, label] / size if size > 0 else 0.0
-            best = _try_moves(order_of(shares), table, needs, splitter, best, groups)
-    return math.log2(2.0 ** (n_values - 1) - 1) if n_values < 50 else n_values - 1.0
+                room.shares[value] = table[value, room.classes[turn]] / size if size > 0 else 0.0
+            sort_places(room.shares, moves)
+        best = _try_moves(moves, table, needs, splitter, best, room, groups)
 
 
-@allocating_helper
-def _every_grouping(n_values: int) -> Longs:
-    """The Gray code, which reaches every subset by one move at a time."""
-    moves = np.empty((1 << (n_values - 1)) - 1, np.int64)
-    for step in range(len(moves)):
-        value = 0
-        while (step >> value) & 1:
-            value += 1
-        moves[step] = value
-    return moves
-
-
-@allocating_helper
+@helper
 def _try_moves(
-    moves: Longs, table: FloatGrid, needs: Needs, splitter: Splitter, best: float, groups: Ints
+    moves: Longs,
+    table: FloatGrid,
+    needs: Needs,
+    splitter: Splitter,
+    best: float,
+    room: Grouping,
+    groups: Ints,
 ) -> float:
     """Make the moves, and record in `groups` any grouping whose remainder is under `best`."""
     n_values, n_classes = table.shape
-    sides, where = np.zeros((2, n_classes)), np.ones(n_values, np.int64)
+    sides, where = room.sides, room.where
     measure, class_weight = splitter.criterion.impurity, splitter.class_weight
+    for label in range(n_classes):
+        sides[0, label] = sides[1, label] = 0.0
     for value in range(n_values):
+        where[value] = 1
         for label in range(n_classes):
             sides[1, label] += table[value, label]
 

@@ -5,9 +5,13 @@ import numpy as np
 from id3tree.engine.make_children import Moves
 from id3tree.engine.presort import POSITION_MASK, position_of
 from id3tree.engine.records import SHARED
+from id3tree.engine.sharing import columns_for, count_samples
 from id3tree.engine.state import Nodes, Samples
 from id3tree.utils.arrays import Ints, Longs, Record
 from id3tree.utils.jit import count_ones, helper, kernel
+
+# The new places of more samples than this do not fit in the processor's cache.
+MOST_IN_CACHE = 100_000
 
 
 @kernel
@@ -30,23 +34,45 @@ def partition_entries(
     spare, cursors = np.empty(most_samples + 1, np.int64), np.empty(most_branches, np.int64)
     sides = np.empty(most_samples // 32 + 1, np.int64)
 
-    offset = 0
+    offset, (n_samples, _) = 0, count_samples(tree, nodes)
     for node in nodes:
-        span, first = tree.spans[node], tree.splits[node]["first_child"]
-        children = tree.spans[first : first + span["n_branches"]]
-        start, stop = int(span["start"]), int(span["stop"])
-        branches, places = moves.branches[offset : offset + stop - start], moves.places[offset:]
-        in_two = len(children) == 2 and span["n_shared"] == 0
+        size = int(tree.spans[node]["stop"] - tree.spans[node]["start"])
+        first, step = columns_for(part, n_parts, offset, size, n_samples)
+        if first >= 0:
+            _partition_node(
+                tree, node, first, step, source, target, moves, offset, sides, cursors, spare
+            )
+        offset += size
+
+
+@helper
+def _partition_node(
+    tree: Nodes,
+    node: int,
+    first_slot: int,
+    step: int,
+    source: Samples,
+    target: Samples,
+    moves: Moves,
+    offset: int,
+    sides: Longs,
+    cursors: Longs,
+    spare: Longs,
+) -> None:
+    span, first = tree.spans[node], tree.splits[node]["first_child"]
+    children = tree.spans[first : first + span["n_branches"]]
+    start, stop = int(span["start"]), int(span["stop"])
+    branches, places = moves.branches[offset : offset + stop - start], moves.places[offset:]
+    in_two = len(children) == 2 and span["n_shared"] == 0
+    if in_two and len(branches) > MOST_IN_CACHE:
+        _pack_sides(branches, sides)
+    for slot in range(first_slot, len(source.entries), step):
+        entries = source.entries[slot, start:stop]
+        out = target.entries[slot, children[0]["start"] : children[-1]["stop"]]
         if in_two:
-            _pack_sides(branches, sides)
-        for slot in range(part, len(source.entries), n_parts):
-            entries = source.entries[slot, start:stop]
-            out = target.entries[slot, children[0]["start"] : children[-1]["stop"]]
-            if in_two:
-                _partition_in_two(entries, start, sides, children, spare, out)
-            else:
-                _partition(entries, start, branches, places, children, cursors, spare, out)
-        offset += stop - start
+            _partition_in_two(entries, start, places, sides, children, spare, out)
+        else:
+            _partition(entries, start, branches, places, children, cursors, spare, out)
 
 
 @helper
@@ -66,22 +92,35 @@ def _pack_sides(branches: Ints, sides: Longs) -> None:
 
 @helper
 def _partition_in_two(
-    entries: Longs, start: int, sides: Longs, children: Record, spare: Longs, out: Longs
+    entries: Longs,
+    start: int,
+    places: Ints,
+    sides: Longs,
+    children: Record,
+    spare: Longs,
+    out: Longs,
 ) -> None:
     """The usual case. It writes each entry both ways, as a guess would be wrong half the time."""
     left_start, right_start = int(children[0]["start"]), int(children[1]["start"])
     n_right = 0
-    for i in range(len(entries)):
-        entry = int(entries[i]) - start
-        word = int(sides[np.uint32(position_of(entry) >> 5)])
-        bits = (word << (~entry & 31)) & 0xFFFFFFFF  # This sample's bit, then those before it.
-        right_so_far = (word >> 32) + count_ones(bits)
-        out[np.uint64(i - n_right)] = entry - right_so_far + left_start
-        spare[np.uint64(n_right)] = (entry & ~POSITION_MASK) + right_so_far
-        n_right += bits >> 31
+    if len(entries) > MOST_IN_CACHE:
+        for i in range(len(entries)):
+            entry = int(entries[i]) - start
+            word = int(sides[np.uint32(position_of(entry) >> 5)])
+            bits = (word << (~entry & 31)) & 0xFFFFFFFF  # This sample's bit, then those before it.
+            right_so_far = (word >> 32) + count_ones(bits)
+            out[np.uint64(i - n_right)] = entry - right_so_far + left_start
+            spare[np.uint64(n_right)] = (entry & ~POSITION_MASK) + right_so_far + (right_start - 1)
+            n_right += bits >> 31
+    else:
+        for i in range(len(entries)):
+            place = int(places[np.uint32(position_of(entries[i]) - start)])
+            entry = int(entries[i]) & ~POSITION_MASK | place
+            out[np.uint64(i - n_right)] = spare[np.uint64(n_right)] = entry
+            n_right += int(place >= right_start)
     right = out[len(entries) - n_right :]
     for i in range(n_right):
-        right[i] = spare[i] + right_start - 1
+        right[i] = spare[i]
 
 
 @helper

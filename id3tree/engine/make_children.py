@@ -1,5 +1,6 @@
 """Turns each node's chosen split into a test and children, and partitions its samples."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,12 @@ from id3tree.engine.categorical_splits import (
     is_pooled,
     new_contingency,
 )
-from id3tree.engine.partition import count_branches, move_samples
+from id3tree.engine.constraints import Bar
+from id3tree.engine.partition import Shelves, count_branches, move_samples, new_shelves
 from id3tree.engine.presort import count_known, position_of
 from id3tree.engine.records import CHOSEN, OTHER, SHARED, STOP, TIE
 from id3tree.engine.route import branch_of
+from id3tree.engine.sharing import count_samples
 from id3tree.engine.state import CANDIDATE, NUMBER, ORDERED, Columns, Nodes, Samples, Splitter
 from id3tree.impurity import total
 from id3tree.utils.arrays import FloatGrid, Ints, Longs, Record
@@ -58,55 +61,69 @@ def make_children(
     n_routes: int,
 ) -> tuple[int, int]:
     """Returns the new numbers of nodes and of routes."""
-    most_samples = 0
-    for node in nodes:
-        most_samples = max(most_samples, tree.spans[node]["stop"] - tree.spans[node]["start"])
+    _, most_samples = count_samples(tree, nodes)
     contingency = new_contingency(columns, most_samples, len(splitter.class_weight))
-    candidate = np.zeros(1, CANDIDATE)
+    shelves, candidate = new_shelves(len(contingency.values)), np.zeros(1, CANDIDATE)[0]
+    # The source may be the target, so each node's samples are copied here first.
+    spare = Samples(
+        np.empty(most_samples, np.int32),
+        np.empty(most_samples, np.int32),
+        np.empty(most_samples),
+        source.entries,
+        source.unweighted,
+        source.is_whole,
+    )
 
     offset = end = 0
     for node in nodes:
         split, span = tree.splits[node], tree.spans[node]
-        column, start, stop = columns.info[split["feature"]], int(span["start"]), int(span["stop"])
-        branches, places = moves.branches[offset : offset + stop - start], moves.places[offset:]
-        # Copies, since the source may be the target.
-        own = Samples(
-            source.rows[start:stop].copy(),
-            source.labels[start:stop].copy(),
-            source.weights[start : start if source.unweighted else stop].copy(),
-            source.entries,
-            source.unweighted,
-        )
+        start, size = int(span["start"]), int(span["stop"] - span["start"])
+        own = Moves(moves.branches[offset : offset + size], moves.places[offset:])
         split["first_child"], split["n_children"] = n_nodes, span["n_branches"]
-        if column["kind"] == NUMBER:
-            entries = source.entries[column["slot"], start:stop]
-            _branch_by_number(split, span, entries, source, splitter, branches)
+        if columns.info[split["feature"]]["kind"] == NUMBER:
+            _branch_by_number(split, span, columns, source, splitter, own.branches)
         else:
-            codes = columns.codes[column["slot"]]
-            n_values = best_category_split(
-                column, codes, span, source, splitter, contingency, candidate[0]
-            )
             split["first_route"] = n_routes
-            _route_values(tree, split, column, contingency, n_values, splitter)
+            _branch_by_category(
+                tree, node, columns, source, splitter, contingency, candidate, own.branches
+            )
             n_routes += split["n_routes"]
-            for i in range(len(branches)):
-                code = codes[own.rows[i]]
-                value = np.nan if code == column["n_values"] else float(code)
-                branches[i] = branch_of(split, tree.routes, value)
-
-        counts = tree.counts[n_nodes : n_nodes + split["n_children"]]
-        bounds, n_shared = count_branches(
-            branches, own.labels, source.weights[start:], counts, start if in_place else end
+        end = _fill_children(
+            tree, node, source, spare, target, start if in_place else end, shelves, own
         )
-        move_samples(branches, own, target, bounds, n_shared, counts, places)
-        for branch in range(len(counts)):
-            child = tree.spans[n_nodes + branch]
-            child["start"], child["stop"] = bounds[branch], bounds[branch + 1]
-            child["depth"] = span["depth"] + 1
-        if column["kind"] == NUMBER and split["missing"] == STOP:
-            split["missing"] = _heavier(counts)
-        n_nodes, offset, end = n_nodes + len(counts), offset + len(branches), int(bounds[-1])
+        if columns.info[split["feature"]]["kind"] == NUMBER and split["missing"] == STOP:
+            split["missing"] = _heavier(tree.counts[n_nodes:])
+        n_nodes, offset = n_nodes + split["n_children"], offset + size
     return n_nodes, n_routes
+
+
+@helper
+def _fill_children(
+    tree: Nodes,
+    node: int,
+    source: Samples,
+    spare: Samples,
+    target: Samples,
+    place: int,
+    shelves: Shelves,
+    moves: Moves,
+) -> int:
+    """Lay the children's samples out in the target from `place` on. Returns where they end."""
+    span, first, branches = tree.spans[node], tree.splits[node]["first_child"], moves.branches
+    rows, labels = source.rows[span["start"] :], source.labels[span["start"] :]
+    weights = source.weights[span["start"] :]
+    for i in range(len(branches)):
+        spare.rows[i], spare.labels[i] = rows[i], labels[i]
+    for i in range(0 if source.unweighted else len(branches)):
+        spare.weights[i] = weights[i]
+    counts = tree.counts[first : first + tree.splits[node]["n_children"]]
+    n_shared = count_branches(branches, labels, weights, counts, place, shelves.bounds)
+    move_samples(branches, spare, target, shelves, n_shared, counts, moves.places)
+    for branch in range(len(counts)):
+        child = tree.spans[first + branch]
+        child["start"], child["stop"] = shelves.bounds[branch], shelves.bounds[branch + 1]
+        child["depth"] = span["depth"] + 1
+    return int(shelves.bounds[len(counts)])
 
 
 @helper
@@ -118,18 +135,52 @@ def _heavier(sides: FloatGrid) -> int:
 def _branch_by_number(
     split: Record,
     span: Record,
-    entries: Longs,
+    columns: Columns,
     samples: Samples,
     splitter: Splitter,
     branches: Ints,
 ) -> None:
+    entries = samples.entries[columns.info[split["feature"]]["slot"], span["start"] : span["stop"]]
     if splitter.fractional:
         split["missing"] = SHARED
     cut, known, start = span["cut"], count_known(entries), span["start"]
     span["row_below"] = samples.rows[position_of(entries[cut - 1])]
     span["row_above"] = samples.rows[position_of(entries[cut])]
-    for i in range(len(entries)):
-        branches[position_of(entries[i]) - start] = int(i >= cut) if i < known else split["missing"]
+    for i in range(known):
+        branches[np.uint32(position_of(entries[i]) - start)] = i >= cut
+    for entry in entries[known:]:
+        branches[position_of(entry) - start] = split["missing"]
+
+
+@helper
+def _branch_by_category(
+    tree: Nodes,
+    node: int,
+    columns: Columns,
+    samples: Samples,
+    splitter: Splitter,
+    contingency: Contingency,
+    candidate: Record,
+    branches: Ints,
+) -> None:
+    """A candidate has no room for its values' branches, so they are found again."""
+    split, span = tree.splits[node], tree.spans[node]
+    column = columns.info[split["feature"]]
+    codes, rows, no_bar = (
+        columns.codes[column["slot"]],
+        samples.rows[span["start"] :],
+        Bar(-math.inf, 1.0, 1.0),
+    )
+    n_values = best_category_split(
+        column, codes, span, samples, splitter, no_bar, contingency, candidate
+    )
+    _route_values(tree, split, column, contingency, n_values, splitter)
+    contingency.by_code[column["n_values"]] = split["missing"]
+    for code in contingency.values[:n_values]:
+        if code < column["n_values"]:
+            contingency.by_code[code] = branch_of(split, tree.routes, float(code))
+    for i in range(len(branches)):
+        branches[i] = contingency.by_code[np.uint32(codes[np.uint32(rows[i])])]
 
 
 @helper

@@ -10,20 +10,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3tree.engine.constraints import Needs, is_admissible, is_large_enough, min_side
+from id3tree.engine.constraints import (
+    Bar,
+    Needs,
+    is_admissible,
+    is_large_enough,
+    min_side,
+    most_remainder,
+)
 from id3tree.engine.criteria import Scratch, new_scratch, score_split, weighted_size
 from id3tree.engine.presort import add_counts, copy_row, count_known, label_of, rank_of, weight_of
 from id3tree.engine.records import STOP
 from id3tree.engine.running_impurity import from_terms, log2, size_times_impurity, term
+from id3tree.engine.small_nodes import is_small, try_every_cut
 from id3tree.engine.state import Samples, Splitter
 from id3tree.impurity import ENTROPY, ERROR, total
-from id3tree.utils.arrays import FloatGrid, Floats, Longs, Record
+from id3tree.utils.arrays import FloatGrid, Floats, LongGrid, Longs, Record
 from id3tree.utils.jit import allocating_helper, helper
 
 # The rows of `Scan.counts`. The counts below each block start at BELOW.
 LEFT, RIGHT, MISSING, TOTAL, LEFT_TERMS, RIGHT_TERMS, BELOW = range(7)
-# A difference in gain that no chain of ties can bridge.
-CLEARLY = 1e-6
 
 
 class Scan(NamedTuple):
@@ -33,40 +39,48 @@ class Scan(NamedTuple):
     bounds: Floats  # for each block, a remainder that no cut in it can beat
     curve: Floats  # if not empty, no block is skipped, and this takes each cut's remainder
     scratch: Scratch
+    sides: LongGrid
 
 
 @allocating_helper
 def new_scan(most_samples: int, n_classes: int, curve: Floats) -> Scan:
     n_rows = BELOW + int(3 * math.sqrt(most_samples)) + 3
-    return Scan(np.empty((n_rows, n_classes)), np.empty(n_rows), curve, new_scratch(2, n_classes))
+    counts, sides = np.empty((n_rows, n_classes)), np.empty((2, n_classes), np.int64)
+    return Scan(counts, np.empty(n_rows), curve, new_scratch(2, n_classes), sides)
 
 
 @helper
 def best_threshold(
     entries: Longs,
+    node_counts: Floats,
     samples: Samples,
     splitter: Splitter,
     direction: int,
-    to_beat: float,
+    bar: Bar,
     scan: Scan,
     candidate: Record,
 ) -> None:
-    """Score the best cut, unless its gain falls clearly short of `to_beat`."""
+    """Score the best cut, unless it cannot clear the bar."""
     known = count_known(entries)
     usable = known if splitter.fractional else len(entries)
     if usable == 0 or rank_of(entries[0]) == rank_of(entries[usable - 1]):
         return
     counts, has_sides = scan.counts, usable > known
-    step = _count_blocks(entries, known, has_sides, samples, counts)
+    is_plain = direction == 0 and len(scan.curve) == 0
+    in_one_go = is_plain and is_small(known, bar.weight, samples, splitter)
+    # Longer blocks are cheaper to bound, but their bounds are looser.
+    step = max(4 * len(node_counts), int(0.4 * math.sqrt(known)))
+    step = known if in_one_go or known < 16 * len(node_counts) else step
+    _count_blocks(entries, known, step, has_sides, node_counts, samples, counts)
     least, size = (
         min_side(total(counts[TOTAL]), splitter),
         weighted_size(counts[TOTAL], splitter.class_weight),
     )
     needs = Needs(least, direction)
-    tie, ceiling = splitter.tie * size, math.inf
-    if to_beat > CLEARLY:
-        before = size_times_impurity(ENTROPY, counts[TOTAL], splitter.class_weight)
-        ceiling = before - (to_beat - CLEARLY) * size
+    tie, before = (
+        splitter.tie * size,
+        size_times_impurity(ENTROPY, counts[TOTAL], splitter.class_weight),
+    )
 
     # Try the missing values on the left, if there are any to place, and then on the right.
     best, best_cut, best_side = math.inf, 0, 1
@@ -78,9 +92,18 @@ def best_threshold(
             continue
         if splitter.criterion.penalised:
             candidate["bits"] = max(candidate["bits"], log2(_count_cuts(ordered, first, last)))
-        remainder, cut = _best_cut(
-            ordered, first, last, step, side == 0, needs, samples, splitter, scan, ceiling, tie
-        )
+        ceiling = most_remainder(before, candidate["bits"], bar, splitter) + tie
+        if ceiling <= tie:
+            continue
+        if in_one_go:
+            _start_block(counts, 0, side == 0)
+            remainder, cut = try_every_cut(
+                ordered, first, last, counts[LEFT], counts[TOTAL], samples, scan.sides, ceiling, tie
+            )
+        else:
+            remainder, cut = _best_cut(
+                ordered, first, last, step, side == 0, needs, samples, splitter, scan, ceiling, tie
+            )
         if cut > 0 and _beats(remainder, cut, best, best_cut, tie):
             best, best_cut, best_side = remainder, cut, side
     if best_cut == 0:
@@ -100,25 +123,26 @@ def best_threshold(
 
 @helper
 def _count_blocks(
-    entries: Longs, known: int, with_missing: bool, samples: Samples, counts: FloatGrid
-) -> int:
-    """Fill the rows MISSING, TOTAL and BELOW onwards. Returns the length of a block."""
-    n_classes = counts.shape[1]
-    # Longer blocks are cheaper to bound, but their bounds are looser.
-    step = known if known < 16 * n_classes else max(4 * n_classes, int(0.4 * math.sqrt(known)))
-    n_blocks = (known + step - 1) // step
+    entries: Longs,
+    known: int,
+    step: int,
+    with_missing: bool,
+    node_counts: Floats,
+    samples: Samples,
+    counts: FloatGrid,
+) -> None:
+    """Fill the rows MISSING, TOTAL and BELOW onwards."""
+    n_classes, n_blocks = counts.shape[1], (known + step - 1) // step
     for label in range(n_classes):
         counts[MISSING, label] = counts[BELOW, label] = 0.0
     add_counts(entries[known:], samples, counts[MISSING])
-    for block in range(n_blocks):
-        start, row = block * step, BELOW + block + 1
-        copy_row(counts[row - 1], counts, row)
-        add_counts(entries[start : min(start + step, known)], samples, counts[row])
+    for block in range(1, n_blocks):
+        copy_row(counts[BELOW + block - 1], counts, BELOW + block)
+        add_counts(entries[block * step - step : block * step], samples, counts[BELOW + block])
     for label in range(n_classes):
-        counts[TOTAL, label] = (
-            counts[BELOW + n_blocks, label] + with_missing * counts[MISSING, label]
-        )
-    return step
+        all_known = max(node_counts[label] - counts[MISSING, label], 0.0)
+        counts[BELOW + n_blocks, label] = all_known
+        counts[TOTAL, label] = node_counts[label] if with_missing else all_known
 
 
 @helper

@@ -16,6 +16,7 @@ POSITION_MASK = (1 << POSITION_BITS) - 1
 LABEL_MASK = (1 << LABEL_BITS) - 1
 MISSING_RANK = (1 << 26) - 1
 LARGEST = (1 << 63) - 1
+FEW_CLASSES = 12
 
 
 @helper
@@ -50,13 +51,16 @@ def count_known(entries: Longs) -> int:
 @helper
 def add_counts(entries: Longs, samples: Samples, counts: Floats) -> None:
     """Add the entries' weights to the counts of their classes."""
-    if samples.unweighted and len(counts) == 2:
-        # A plain sum, which the processor does many entries at a time.
-        ones = 0
-        for i in range(len(entries)):
-            ones += label_of(entries[i])
-        counts[0] += len(entries) - ones
-        counts[1] += ones
+    if samples.unweighted and len(counts) <= FEW_CLASSES:
+        # Each class has a few bits of one sum, which the processor does many entries at a time.
+        bits = 62 // len(counts)
+        most = (1 << bits) - 1
+        for start in range(0, len(entries), most):
+            some, packed = entries[start : start + most], 0
+            for i in range(len(some)):
+                packed += 1 << (bits * label_of(some[i]))
+            for label in range(len(counts)):
+                counts[label] += (packed >> (bits * label)) & most
     elif len(counts) == 2:
         # Sums that stay in registers need not wait for the one before to reach memory.
         first = second = 0.0
@@ -77,10 +81,22 @@ def copy_row(source: Floats, table: FloatGrid, row: int) -> None:
         table[row, label] = source[label]
 
 
-@allocating_helper
-def order_of(values: Floats) -> Longs:
-    """The places of the values from least to greatest, equal ones staying in order."""
-    return np.argsort(values, kind="mergesort")
+@helper
+def sort_places(values: Floats, order: Longs) -> None:
+    """Fill `order` with the places of the values, from least to greatest. Equal ones stay in order.
+
+    This is Shell's sort. Unlike argsort it makes no array, which would take longer than most sorts.
+    """
+    for place in range(len(order)):
+        order[place] = place
+    gap = len(order)
+    while gap > 1:
+        gap = max(gap * 5 // 11, 1)
+        for i in range(gap, len(order)):
+            place, j = order[i], i
+            while j >= gap and (values[order[j - gap]], order[j - gap]) > (values[place], place):
+                order[j], j = order[j - gap], j - gap
+            order[j] = place
 
 
 @kernel
@@ -137,10 +153,10 @@ def _sort_run(values: UserFloats, run: Longs, label_bits: int, low_mask: int) ->
     for i in range(len(run)):
         differ |= values[(run[i] & low_mask) >> label_bits] != first
     if differ:
-        exact, unsorted = np.empty(len(run)), run.copy()
+        exact, order, unsorted = np.empty(len(run)), np.empty(len(run), np.int64), run.copy()
         for i in range(len(run)):
             exact[i] = values[(run[i] & low_mask) >> label_bits]
-        order = order_of(exact)
+        sort_places(exact, order)
         for i in range(len(run)):
             run[i] = unsorted[order[i]]
     return differ

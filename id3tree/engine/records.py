@@ -76,6 +76,7 @@ OUTCOMES = (
     "given_leaf",
     "cost_complexity",
     "chi2",  # `loss_before` holds the statistic, and `loss_after` the p-value
+    "little_to_save",
 )
 (
     CHOSEN,
@@ -97,6 +98,7 @@ OUTCOMES = (
     GIVEN_LEAF,
     COST_COMPLEXITY,
     NOT_SIGNIFICANT,
+    LITTLE_TO_SAVE,
 ) = range(len(OUTCOMES))
 
 BLANK_SPLIT = np.array((LEAF, 0, 0, STOP, STOP, 0, 0, np.nan), SPLIT)

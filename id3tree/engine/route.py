@@ -45,6 +45,7 @@ class Paths(NamedTuple):
     routes: Routes
     fractions: Floats
     alternatives: Ints  # in a search, a node that takes the same rows as this one, or 0
+    root: int
 
 
 def branch_fractions(splits: Splits, sizes: Floats) -> Floats:
@@ -105,7 +106,7 @@ def descend(
 @helper
 def _visit(paths: Paths, rows: Rows, row: int, nodes: Longs, parts: Floats, ended: Floats) -> int:
     """List the nodes that a row reaches, how much of it reaches each, and how much ends there."""
-    nodes[0], parts[0] = 0, 1.0
+    nodes[0], parts[0] = paths.root, 1.0
     n_reached, i = 1, 0
     while i < n_reached:
         node = nodes[i]

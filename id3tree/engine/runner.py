@@ -23,6 +23,7 @@ class Engine(Threads):
 
     def __init__(self, work: float, n_jobs: int | None = None) -> None:
         super().__init__(n_jobs)
+        self._checked: dict[Callable[..., Any], Callable[..., Any]] = {}
         if not compiler.compiled and self._worth_compiling(work):
             compiler.compile_kernels()
 
@@ -33,9 +34,20 @@ class Engine(Threads):
         return self.work_so_far > SMALL_JOB and compiler.is_cached()
 
     def run(self, kernel: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
-        return compiler.compiled.get(kernel, kernel)(*args, **kwargs)
+        """numba takes longer to check the arguments' types than a small kernel does to run.
+
+        Within one job they stay the same, so only each kernel's first call is checked.
+        """
+        if kernel in self._checked:
+            return self._checked[kernel](*args)
+        result = compiler.compiled.get(kernel, kernel)(*args, **kwargs)
+        if kernel in compiler.compiled:
+            self._checked[kernel] = compiler.unchecked[kernel]
+        return result
 
     def spread(self, work: float, kernel: Callable[..., None], *args: Any) -> None:
         """Run `kernel(*args, part, n_parts)` for each part, one part to a thread."""
-        n_parts = self.threads_for(work)
-        self.map(work, lambda part: self.run(kernel, *args, part, n_parts), range(n_parts))
+        if (n_parts := self.threads_for(work)) == 1:
+            self.run(kernel, *args, 0, 1)
+        else:
+            self.map(work, lambda part: self.run(kernel, *args, part, n_parts), range(n_parts))

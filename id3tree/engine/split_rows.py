@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3tree.engine.partition import count_branches, move_samples
+from id3tree.engine.partition import count_branches, move_samples, new_shelves
 from id3tree.engine.presort import copy_row
 from id3tree.engine.records import Routes, Splits
 from id3tree.engine.route import Rows, branch_of, cell
@@ -82,9 +82,12 @@ def _split_rows(training: Training, node: int, rows: Ints, weights: Floats) -> G
                 groups[i] = group_of[code]
 
     known, unsorted = np.zeros((n_groups, training.n_classes)), np.empty((0, 0), np.int64)
-    bounds, n_shared = count_branches(groups, labels, weights, known, 0)
-    n, counts = bounds[-1], known.copy()
-    source = Samples(rows, labels, weights, unsorted, False)
-    target = Samples(np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n), unsorted, False)
-    move_samples(groups, source, target, bounds, n_shared, counts, np.empty(len(rows), np.int32))
-    return Groups(bounds, target.rows, target.weights, known, counts)
+    shelves = new_shelves(n_groups)
+    n_shared = count_branches(groups, labels, weights, known, 0, shelves.bounds)
+    n, counts = shelves.bounds[-1], known.copy()
+    source = Samples(rows, labels, weights, unsorted, False, False)
+    target = Samples(
+        np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n), unsorted, False, False
+    )
+    move_samples(groups, source, target, shelves, n_shared, counts, np.empty(len(rows), np.int32))
+    return Groups(shelves.bounds, target.rows, target.weights, known, counts)

@@ -53,6 +53,7 @@ SPAN = record_type(
     weight=np.float64,
 )
 
+# Node by column.
 CandidateGrid = Annotated[Array, Form(CANDIDATE, 2)]
 
 
@@ -71,6 +72,7 @@ class Samples(NamedTuple):
     weights: Floats
     entries: LongGrid  # for each column of numbers, every node's samples in order of value
     unweighted: bool
+    is_whole: bool = False  # whether every weight is a whole number, class weights included
 
 
 class Nodes(NamedTuple):
@@ -109,6 +111,10 @@ class Constraints(NamedTuple):
     # Whether a column needs the average gain of those with fewer than `many_values` values.
     above_average: bool = False
     many_values: float = np.inf
+    # A node stays a leaf unless one more leaf might put right over this weight of its rows,
+    min_errors_saved: float = 0.0
+    # and might save over this many bits, times their weight.
+    min_bits_saved: float = 0.0
 
 
 class Splitter(NamedTuple):
@@ -123,5 +129,6 @@ class Splitter(NamedTuple):
     join_thin: bool = False  # and keep the rarest of many values together
     pool_small: bool = False  # send values that are too rare down the "other" branch
     score_all: bool = False  # every figure of every column, even those that are sure to lose
+    notes_rival: bool = True  # find each node's runner-up too
     tie: float = TIE
     breadth: Ints = np.zeros(0, np.int32)  # how many columns to try at each of the top levels

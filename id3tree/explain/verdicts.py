@@ -219,6 +219,8 @@ def _why_leaf(work: Working, node: int) -> Iterator[str]:
                 most=options["max_leaf_nodes"],
                 measure=score_name(work.criterion),
             )
+        case records.LITTLE_TO_SAVE:
+            yield tr("This is a leaf, because no split of its rows could save alpha.")
         case records.SIZED:
             yield from _why_sized(work, node)
         case _:

@@ -9,7 +9,7 @@ import numpy as np
 from id3tree.data.schema import Feature, Schema
 from id3tree.export.dialect import Phrases, among, double, exact_double
 from id3tree.export.flow import portable
-from id3tree.export.sql_spelling import Spellings
+from id3tree.export.sql_spelling import SqlSpellings
 from id3tree.reading.options import Options
 from id3tree.text.words import as_date
 from id3tree.tree.conditions import Condition
@@ -145,7 +145,7 @@ class _Text(SqlColumn):
 
     def __init__(self, feature: Feature, schema: Schema, say: Phrases) -> None:
         super().__init__(feature, schema, say)
-        self._spellings = Spellings(feature, self.name, say)
+        self._spellings = SqlSpellings(feature, self.name, say)
 
     def unreadable(self, gaps_are_new_values: bool) -> list[str]:
         """A blank or a marker is missing in a file, and a new value in a DataFrame."""

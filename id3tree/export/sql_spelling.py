@@ -15,7 +15,7 @@ DOTTED_I = "İ"
 LAST_CASED = 0x1F000
 
 
-class Spellings:
+class SqlSpellings:
     """Writes the tests of one column of text.
 
     A cell is compared in up to three forms: lowered for words, trimmed for short codes, and as it

@@ -22,7 +22,7 @@ from id3tree.engine.state import (
     Nodes,
     Samples,
 )
-from id3tree.learners.thresholds import round_date
+from id3tree.learners.thresholds import halfway, round_date
 from id3tree.tree.structure import Tree
 from id3tree.utils import limits
 from id3tree.utils.arrays import Array, FloatGrid, Floats, Ints, Record
@@ -40,6 +40,7 @@ class TreeBuilder:
         self.n_classes = len(table.schema.classes)
         self.decision = learner.decision_rule(table)
         self.splitter = learner.splitter(table, self.decision.class_weight)
+        self.has_equal_classes = {*self.decision.class_weight.tolist()} == {1.0}
         self.origin = learner.origin()
         self.columns = _columns(table, dict(self.decision.directions))
         kinds = self.columns.info["kind"]
@@ -75,16 +76,29 @@ class TreeBuilder:
 
         engine.map(entries.size, sort, range(len(entries)))
         rows = np.arange(len(table), dtype=np.int32) if rows is None else rows.astype(np.int32)
-        return Samples(rows, labels, weights, entries, bool((weights == 1).all()))
+        unweighted = bool((weights == 1).all())
+        is_whole = self.has_equal_classes and (unweighted or bool((weights % 1 == 0).all()))
+        return Samples(rows, labels, weights, entries, unweighted, is_whole)
 
-    def set_thresholds(self, nodes: Nodes) -> None:
-        """Growth knows a cut by the rows on either side of it. Put a number between them."""
+    def set_thresholds(self, nodes: Nodes, roughly: bool = False) -> None:
+        """Growth knows a cut by the rows on either side of it. Put a number between them.
+
+        `roughly` is for a tree that nobody reads, where halfway does as well as a round number.
+        """
         splits, spans = nodes.splits, nodes.spans
         is_number = self.columns.info["kind"][splits["feature"]] == NUMBER
-        cuts = np.flatnonzero((splits["n_children"] > 0) & is_number & ~spans["is_given"])
-        splits["threshold"][cuts] = self.thresholds_between(
+        cuts = ((splits["n_children"] > 0) & is_number & ~spans["is_given"]).nonzero()[0]
+        place = self._halfway if roughly else self.thresholds_between
+        splits["threshold"][cuts] = place(
             splits["feature"][cuts], spans["row_below"][cuts], spans["row_above"][cuts]
         )
+
+    def _halfway(self, features: Array, below: Array, above: Array) -> Floats:
+        low, high = np.empty((2, len(features)))
+        for feature in np.unique(features):
+            own, column = features == feature, self.table.columns[feature]
+            low[own], high[own] = column[below[own]], column[above[own]]
+        return halfway(low, high)
 
     def thresholds_between(self, features: Array, below: Array, above: Array) -> Floats:
         """A threshold for each pair of rows. Above the last known value, it is infinity."""
@@ -119,6 +133,7 @@ class TreeBuilder:
         """The tree of the nodes that the root reaches, which knows its training rows."""
         if not self.origin.fingerprint:
             self.origin = self.origin._replace(fingerprint=fingerprint(self.table, self.engine))
+        self.set_thresholds(nodes)
         return self.as_tree(nodes).renumbered()
 
 

@@ -27,10 +27,9 @@ class Candidates:
         self.splitter = builder.splitter._replace(score_all=True)
         tree = GrowingTree(builder, self.samples, self.splitter)
         tree.splittable(range(1))
-        self._grid, self._weight = tree.find_splits(ROOT), tree.nodes.spans["weight"][0]
-        mark_eligible(self._grid, 0, builder.columns, self.splitter)
         # A CANDIDATE record for each column.
-        self.splits = self._grid[:, 0]
+        self.splits, self._weight = tree.find_splits(ROOT)[0], tree.nodes.spans["weight"][0]
+        mark_eligible(self.splits, builder.columns, self.splitter)
 
     @cached_property
     def thresholds(self) -> Floats:
@@ -52,7 +51,7 @@ class Candidates:
         """C4.5's average, and the columns that it is taken over."""
         columns, splitter, usable = self.builder.columns, self.splitter, self.builder.usable
         averaged = [f for f in usable if is_averaged(self.splits[f], columns.info[f], splitter)]
-        return average_gain(self._grid, 0, columns, splitter), averaged
+        return average_gain(self.splits, columns, splitter), averaged
 
     def curve(self, feature: int, most: int = 200) -> tuple[Floats, Floats]:
         """Thresholds spread over a column of numbers, the best among them, and each one's gain."""
@@ -73,6 +72,7 @@ class Candidates:
         tree, split = GrowingTree(self.builder, self.samples, self.splitter), self.splits[feature]
         tree.columns = tree.columns._replace(info=tree.columns.info[feature : feature + 1])
         remainders = np.full(len(self.samples.rows) + 1, np.inf)
+        tree.splittable(range(1))
         tree.find_splits(ROOT, remainders)
         cuts = np.flatnonzero(remainders < np.inf)
         best = split["gain" if self.splitter.criterion.impurity == ENTROPY else "score"]
@@ -80,22 +80,23 @@ class Candidates:
         return cuts, np.maximum(best - behind, 0)
 
     def _thresholds_at(self, features: Array, cuts: Array) -> Floats:
-        slots, (rows, _, _, entries, _) = self.builder.columns.info["slot"][features], self.samples
+        slots, (rows, _, _, entries, *_) = self.builder.columns.info["slot"][features], self.samples
         below, above = (rows[entries[slots, at] & POSITION_MASK] for at in (cuts - 1, cuts))
         return self.builder.thresholds_between(features, below, above)
 
     def stump(self, feature: int) -> Tree:
         """The tree that makes this column's split and stops."""
-        builder, (rows, labels, weights, entries, unweighted) = self.builder, self.samples
+        builder, (rows, labels, weights, entries, *flags) = self.builder, self.samples
         info, is_number = builder.columns.info.copy(), feature in builder.numbers
         # Partitioning moves the samples, so it gets its own copy of the one column that it needs.
         entries = entries[info["slot"][feature] :][: int(is_number)].copy()
         if is_number:
             info["slot"][feature] = 0
         tree = GrowingTree(
-            builder, Samples(rows.copy(), labels.copy(), weights.copy(), entries, unweighted)
+            builder, Samples(rows.copy(), labels.copy(), weights.copy(), entries, *flags)
         )
         tree.columns = builder.columns._replace(info=info)
         set_split(tree.nodes, 0, feature, self.splits[feature])
         tree.partition()
-        return builder.as_tree(tree.finished())
+        builder.set_thresholds(nodes := tree.finished())
+        return builder.as_tree(nodes)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,8 @@ from id3tree.data.table import Table
 from id3tree.engine.state import Constraints, Criterion, Splitter
 from id3tree.learners.base import Learner
 from id3tree.learners.builder import TreeBuilder
-from id3tree.learners.search import Goal, SearchTree
-from id3tree.learners.sizing import sized, without_idle_splits
+from id3tree.learners.search import Curve, Goal, SearchTree, Subtrees
+from id3tree.learners.sizing import ALPHA_MARGIN, Sizer, without_idle_splits
 from id3tree.learners.thresholds import roundest
 from id3tree.tree.decision import DecisionRule
 from id3tree.tree.structure import Tree
@@ -34,8 +35,11 @@ FEW_ROWS = 5_000
 BREADTHS = (4, 3, 2, 2), (2, 2, 2, 2), (2, 2, 2), (2, 2)
 # Log loss is smooth, so a wide search gains little, and would make the root vary with the sample.
 BREADTHS_FOR_LOG_LOSS = (1, 2, 2, 2), (1, 2, 2), (1, 2)
-# A search copies the table once for each combination. It is cut short at this many cells.
-SEARCH_CELLS = 5_000_000
+# A search copies the table once for each combination. On a large table the top splits are seldom in
+# doubt, so the wider searches stop at the first number of cells, and the narrowest at the second.
+WIDE_SEARCH_CELLS, SEARCH_CELLS = 300_000, 5_000_000
+# Folds grow together while they have no more cells than this in all.
+FOLD_CELLS = 1_000_000
 
 # A node's probabilities include so many rows of its parent's. One row can only break a tie, while
 # more make better probabilities, up to a tenth of a small table.
@@ -95,18 +99,13 @@ class Compact(Learner):
     def grow(self, builder: TreeBuilder) -> Tree:
         goals = self._goals(builder)
         distinct = DistinctRows(builder.table, builder.engine)
-        folds = [
-            SearchTree(builder, self.most_leaves, training, held_out).curves(goals)
-            for repeat in range(2 if len(distinct.all.rows) <= FEW_ROWS else 1)
-            for training, held_out in distinct.folds(N_FOLDS, repeat)
-        ]
+        folds = self._fold_curves(builder, distinct, goals)
         trees: list[Tree] = []
         for turn, goal in enumerate(goals):
-            subtrees = self.search(builder, distinct.all, goal.objective).subtrees(goal)
-            is_rare = turn > 0 and self.positive is None
-            trees.append(
-                sized(subtrees, [fold[turn] for fold in folds], bool(self.max_leaf_nodes), is_rare)
-            )
+            sizer = Sizer(goal, builder.table.totals, folds[turn], bool(self.max_leaf_nodes))
+            lowest = sizer.lowest_alpha()
+            subtrees = self.search(builder, distinct.all, goal, lowest)
+            trees.append(sizer.sized(subtrees, lowest, turn > 0 and self.positive is None))
             if len(trees[-1]) > 1 and (
                 goal.objective == "log_loss" or not trees[-1].has_one_answer
             ):
@@ -116,7 +115,8 @@ class Compact(Learner):
     def regrow(self, builder: TreeBuilder, like: Tree) -> Tree:
         """The tree keeps its alpha, so that old leaves and new are held to one standard."""
         assert like.origin.sizing is not None
-        return self._sizer(builder, like)(like.origin.sizing.alpha)
+        alpha = like.origin.sizing.alpha
+        return self._sizer(builder, like, alpha * ALPHA_MARGIN)(alpha)
 
     def pruner(self, table: Table, like: Tree) -> Callable[[float], Tree]:
         builder = TreeBuilder(self, table)
@@ -124,30 +124,55 @@ class Compact(Learner):
         n_rows = builder.decision.weighted(table.totals).sum() / table.unit
         return lambda alpha: at_alpha(alpha * n_rows)
 
-    def _sizer(self, builder: TreeBuilder, like: Tree) -> Callable[[float], Tree]:
+    def _sizer(
+        self, builder: TreeBuilder, like: Tree, lowest: float = 0.0
+    ) -> Callable[[float], Tree]:
         """Search once, for the objective of `like`. Returns a way to get the tree for any alpha."""
         table, sizing = builder.table, like.origin.sizing
         assert sizing is not None
         rows = DistinctRows(table, builder.engine).all
         goal = Goal(sizing.objective, replace(like.decision, unit=table.unit))
-        subtrees = self.search(builder, rows, goal.objective).subtrees(goal)
+        subtrees = self.search(builder, rows, goal, lowest)
 
         @cache
         def of_size(n_leaves: int) -> Tree:
             return without_idle_splits(subtrees.tree(n_leaves), sizing)
 
-        return lambda alpha: of_size(int(subtrees.curve.best_sizes(np.array([alpha]))[0]))
+        return lambda alpha: of_size(int(subtrees.curves[0].best_sizes(np.array([alpha]))[0]))
 
     @property
     def most_leaves(self) -> int:
         return int(self.max_leaf_nodes or MOST_LEAVES)
 
-    def search(self, builder: TreeBuilder, rows: Weighted, objective: str) -> SearchTree:
-        # A row can become a node, which has a count for each class.
-        cells = len(rows.rows) * max(len(builder.usable), builder.n_classes)
-        wanted = BREADTHS_FOR_LOG_LOSS if objective == "log_loss" else BREADTHS
-        breadth = next((each for each in wanted if cells * np.prod(each) <= SEARCH_CELLS), ())
-        return SearchTree(builder, self.most_leaves, rows, breadth=breadth)
+    def search(
+        self, builder: TreeBuilder, rows: Weighted, goal: Goal, lowest: float = 0.0
+    ) -> Subtrees:
+        """The best subtree of each size, as far as any alpha from `lowest` up can tell."""
+        breadth = _breadth(goal, _cells(builder, rows))
+        least, splitter = lowest * builder.table.unit, builder.splitter
+        constraints = (
+            splitter.constraints._replace(min_bits_saved=least)
+            if goal.objective == "log_loss"
+            else splitter.constraints._replace(min_errors_saved=least / goal.decision.most_cost)
+        )
+        splitter = splitter._replace(constraints=constraints, breadth=np.array(breadth, np.int32))
+        return SearchTree(builder, self.most_leaves, [rows], splitter).subtrees(goal)
+
+    def _fold_curves(
+        self, builder: TreeBuilder, distinct: DistinctRows, goals: list[Goal]
+    ) -> list[list[Curve]]:
+        """For each goal, all that sizing needs of each fold's tree, which is then not kept."""
+        repeats = range(2 if len(distinct.all.rows) <= FEW_ROWS else 1)
+        folds = (fold for repeat in repeats for fold in distinct.folds(N_FOLDS, repeat))
+        at_once = max(FOLD_CELLS // _cells(builder, distinct.all), 1)
+        splitter = builder.splitter._replace(notes_rival=False)
+        curves: list[list[Curve]] = [[] for _ in goals]
+        while some := list(islice(folds, at_once if builder.start is None else 1)):
+            training, held_out = map(list, zip(*some, strict=True))
+            trees = SearchTree(builder, self.most_leaves, training, splitter, held_out)
+            for own, goal in zip(curves, goals, strict=True):
+                own += trees.subtrees(goal).curves
+        return curves
 
     def _goals(self, builder: TreeBuilder) -> list[Goal]:
         """What to size the tree for, and what next if a rare class may leave a bare leaf."""
@@ -167,3 +192,14 @@ class Compact(Learner):
         # The class of interest is the largest of the rare ones.
         rare = int(np.argsort(-totals, kind="stable")[:2][-1])
         return [by_answers, Goal("log_loss", replace(by_risk, positive=rare))]
+
+
+def _breadth(goal: Goal, cells: int) -> tuple[int, ...]:
+    *wide, narrowest = BREADTHS_FOR_LOG_LOSS if goal.objective == "log_loss" else BREADTHS
+    affordable = (each for each in wide if cells * np.prod(each) <= WIDE_SEARCH_CELLS)
+    return next(affordable, narrowest if cells * np.prod(narrowest) <= SEARCH_CELLS else ())
+
+
+def _cells(builder: TreeBuilder, rows: Weighted) -> int:
+    """A row can become a node, which has a count for each class."""
+    return len(rows.rows) * max(len(builder.usable), builder.n_classes)

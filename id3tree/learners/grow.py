@@ -58,6 +58,28 @@ class GrowingTree:
         return cls.starting_from(builder, builder.start, rows, splitter)
 
     @classmethod
+    def side_by_side(
+        cls, builder: TreeBuilder, parts: list[Weighted], splitter: Splitter
+    ) -> "GrowingTree":
+        """A bare root for each part of the rows. Small trees grow faster together than in turn."""
+        each = [builder.presort(*part) for part in parts]
+        bounds = np.cumsum([0, *(len(part.rows) for part in parts)])
+        samples = Samples(
+            np.concatenate([own.rows for own in each]),
+            np.concatenate([own.labels for own in each]),
+            np.concatenate([own.weights for own in each]),
+            np.hstack([own.entries + start for own, start in zip(each, bounds, strict=False)]),
+            all(own.unweighted for own in each),
+            all(own.is_whole for own in each),
+        )
+        self = cls(builder, samples, splitter)
+        self.n_nodes, spans = len(parts), self.nodes.spans[: len(parts)]
+        spans["start"], spans["stop"] = bounds[:-1], bounds[1:]
+        for root, own in enumerate(each):
+            self.nodes.counts[root] = np.bincount(own.labels, own.weights, builder.n_classes)
+        return self
+
+    @classmethod
     def starting_from(
         cls,
         builder: TreeBuilder,
@@ -102,9 +124,9 @@ class GrowingTree:
         return nodes
 
     def find_splits(self, nodes: Longs, curve: Floats = NO_CURVE) -> CandidateGrid:
-        candidates = np.zeros((len(self.columns.info), len(nodes)), CANDIDATE)
+        candidates = np.zeros((len(nodes), len(self.columns.info)), CANDIDATE)
         arguments = self.nodes, nodes, self.columns, self.samples, self.splitter, candidates, curve
-        self.engine.spread(self.n_open_samples * len(candidates), find_splits, *arguments)
+        self.engine.spread(self.n_open_samples * candidates.shape[1], find_splits, *arguments)
         return candidates
 
     def choose_splits(self, nodes: Longs, candidates: CandidateGrid) -> None:
@@ -152,9 +174,7 @@ class GrowingTree:
         n, advice = self.n_nodes, "Set {option.max_depth}."
         limits.check(spans["depth"][:n].max(), limits.MAX_DEPTH, "levels in the tree", advice)
         splits[:n][notes["outcome"][:n] == OVER_BUDGET] = BLANK_SPLIT
-        nodes = Nodes(splits[:n], routes[: self.n_routes], notes[:n], spans[:n], counts[:n])
-        self.builder.set_thresholds(nodes)
-        return nodes
+        return Nodes(splits[:n], routes[: self.n_routes], notes[:n], spans[:n], counts[:n])
 
     def _new_samples(self, n_samples: int) -> Samples:
         """Room for `n_samples`, followed by those of the nodes that a budget may yet take up."""
@@ -173,6 +193,7 @@ class GrowingTree:
             np.empty(size),
             np.empty((len(old.entries), size), np.int64),
             old.unweighted and not self.shares_rows,
+            old.is_whole and not self.shares_rows,
         )
         for span in spans:
             was = slice(span["start"], span["stop"])

@@ -1,5 +1,6 @@
 """A two-way tree that is grown too large on purpose, and the best subtree of each size in it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from id3tree.engine.records import (
     joined_ranges,
 )
 from id3tree.engine.route import Paths, branch_fractions, count_visits
+from id3tree.engine.state import Nodes, Splitter
 from id3tree.engine.subtrees import best_subtrees
 from id3tree.learners.builder import TreeBuilder
 from id3tree.learners.grow import GrowingTree, grow
@@ -49,55 +51,56 @@ class Curve(NamedTuple):
 
     def best_sizes(self, alphas: Floats) -> Longs:
         """For each alpha, the number of leaves at which loss + alpha × leaves is least."""
-        totals = self.losses + np.outer(alphas, np.arange(len(self.losses)))
+        # No alpha gives more leaves than the size whose loss is least.
+        losses = self.losses[: self.losses.argmin() + 1]
+        totals = losses + np.outer(alphas, np.arange(len(losses)))
         least = totals.min(axis=1, keepdims=True)
         return 1 + np.argmax(totals <= least + TIE * self.n_rows, axis=1)
 
 
 class SearchTree:
-    """With `breadth`, the top nodes have alternatives that try the next best columns."""
+    """With `breadth`, the top nodes have alternatives that try the next best columns.
+
+    It may be several trees, one for each fold, whose roots are the first nodes.
+    """
 
     def __init__(
         self,
         builder: TreeBuilder,
         most_leaves: int,
-        training: Weighted,
-        held_out: Weighted | None = None,
-        breadth: tuple[int, ...] = (),
+        training: list[Weighted],
+        splitter: Splitter,
+        held_out: Sequence[Weighted] = (),
     ) -> None:
         n_given = 0 if builder.start is None else int(builder.start.is_leaf.sum())
         self.builder, self.most_leaves = builder, max(most_leaves, n_given)
-        constraints = builder.splitter.constraints
-        splitter = builder.splitter._replace(
-            constraints=constraints._replace(max_depth=min(constraints.max_depth, most_leaves - 1)),
-            breadth=np.array(breadth, np.int32),
+        depth = min(splitter.constraints.max_depth, most_leaves - 1)
+        splitter = splitter._replace(constraints=splitter.constraints._replace(max_depth=depth))
+        self.nodes = grow(
+            GrowingTree.side_by_side(builder, training, splitter)
+            if len(training) > 1
+            else GrowingTree.of(builder, training[0], splitter)
         )
-        self.nodes = grow(GrowingTree.of(builder, training, splitter))
         self.alternatives = np.ascontiguousarray(self.nodes.spans["alternative"])
-        self._held_out = self._visits(held_out)
-        roots = np.array([self.nodes.counts[0], self._held_out[0]])
-        self.n_rows, self.n_held_out = (
-            builder.decision.weighted(roots).sum(axis=1) / builder.table.unit
-        )
+        self._held_out = self._visits(held_out) if held_out else None
+        roots, weights = slice(len(training)), builder.decision.class_weight / builder.table.unit
+        self.n_rows = self.nodes.counts[roots] @ weights
+        self.n_held_out = np.zeros(1) if self._held_out is None else self._held_out[roots] @ weights
 
     def subtrees(self, goal: Goal) -> "Subtrees":
         """Losses are in errors or their cost, or in bits."""
-        (objective, decision), counts = goal, self.nodes.counts
+        (objective, decision), counts, held_out = goal, self.nodes.counts, self._held_out
         probabilities = decision.probabilities(counts, self._parents(), self.nodes.spans["depth"])
+        lost = np.zeros(len(counts))
         if objective != "log_loss":
             answers = decision.answers(probabilities)
-            lost = decision.losses(self._held_out, answers) / decision.unit
+            lost = lost if held_out is None else decision.losses(held_out, answers) / decision.unit
             return Subtrees(
                 self, goal, pessimistic_losses(self.builder, counts, answers, CONFIDENCE), lost
             )
         bits = decision.weighted(-np.log2(probabilities)) / decision.unit
-        return Subtrees(
-            self, goal, (counts * bits).sum(axis=1), (self._held_out * bits).sum(axis=1)
-        )
-
-    def curves(self, goals: list[Goal]) -> list[Curve]:
-        """All that cross-validation needs of a fold, so that its tree need not be kept."""
-        return [self.subtrees(goal).curve for goal in goals]
+        lost = lost if held_out is None else np.einsum("ij,ij->i", held_out, bits)
+        return Subtrees(self, goal, np.einsum("ij,ij->i", counts, bits), lost)
 
     def _parents(self) -> Longs:
         splits, parents = self.nodes.splits, np.full(len(self.alternatives), -1)
@@ -107,18 +110,16 @@ class SearchTree:
             parents[self.alternatives[node]] = parents[node]
         return parents
 
-    def _visits(self, held_out: Weighted | None) -> FloatGrid:
+    def _visits(self, held_out: Sequence[Weighted]) -> FloatGrid:
+        self.builder.set_thresholds(self.nodes, roughly=True)
         splits, table = self.nodes.splits, self.builder.table
         counts = np.zeros_like(self.nodes.counts)
-        if held_out is None:
-            return counts
-        fractions = branch_fractions(splits, self.nodes.counts.sum(axis=1))
-        paths = Paths(splits, self.nodes.routes, fractions, self.alternatives)
+        fractions = branch_fractions(splits, self.nodes.counts @ np.ones(self.builder.n_classes))
         tested = np.unique(splits["feature"][splits["n_children"] > 0]).tolist()
-        rows = rows_of(table, tested, held_out.rows)
-        self.builder.engine.run(
-            count_visits, paths, rows, table.labels[held_out.rows], held_out.weights, counts
-        )
+        for root, (rows, weights) in enumerate(held_out):
+            paths = Paths(splits, self.nodes.routes, fractions, self.alternatives, root)
+            cells = rows_of(table, tested, rows)
+            self.builder.engine.run(count_visits, paths, cells, table.labels[rows], weights, counts)
         return counts
 
 
@@ -150,43 +151,60 @@ class Subtrees:
         self._source, (self.objective, self.decision) = source, goal
         self.root_counts = source.nodes.counts[:1]
         nodes, (self._pairs, bottom_up) = source.nodes, _two_way(source.nodes.splits)
-        joints = (0, len(bottom_up) - len(leaf_losses))
+        joints = np.zeros(len(bottom_up) - len(leaf_losses), np.int32)
         # Neither a joint nor a given split may become a leaf.
         must_split = nodes.spans["is_given"] & (nodes.splits["n_children"] > 0)
         self._best = source.builder.engine.run(
             best_subtrees,
             self._pairs,
             bottom_up,
-            np.pad(source.alternatives, joints),
-            np.pad(np.where(must_split, np.inf, leaf_losses), joints, constant_values=np.inf),
-            np.pad(leaf_held_out, joints),
+            np.append(source.alternatives, joints),
+            np.append(np.where(must_split, np.inf, leaf_losses), joints + np.inf),
+            np.append(leaf_held_out, joints),
             source.most_leaves,
-            TIE * source.n_rows,
+            TIE * source.n_rows[0],
         )
-        # Copies, since a view would keep every node's subtrees alive.
-        losses = self._losses(0).copy()
-        held_out = self._best.held_out[: len(losses)].copy()
-        self.curve = Curve(losses, held_out, source.n_rows, source.n_held_out)
+        self.curves = [self._curve(root) for root in range(len(source.n_rows))]
+
+    def _curve(self, root: int) -> Curve:
+        best, source = self._best, self._source
+        own = slice(*best.starts[root : root + 2])
+        # These are copies, since a view would keep every node's subtrees alive.
+        losses, held_out = best.losses[own].copy(), best.held_out[own].copy()
+        return Curve(losses, held_out, source.n_rows[root], source.n_held_out[root])
 
     def tree(self, n_leaves: int) -> Tree:
         """The best subtree of this size, with notes on what it was preferred to."""
-        old, best = self._source.nodes, self._best
-        new = old._replace(splits=old.splits.copy(), notes=old.notes.copy())
-        stack = [(0, n_leaves)]
+        old, chosen = self._source.nodes, self._chosen(n_leaves)
+        order = [0]
+        for node in order:
+            first, n_children = old.splits[chosen[node][0]][["first_child", "n_children"]].tolist()
+            order += range(first, first + n_children * (chosen[node][1] > 1))
+        tests = [chosen[node][0] for node in order]
+        splits, notes, spans = (each.take(tests) for each in (old.splits, old.notes, old.spans))
+        for place, node in enumerate(order):
+            test, size = chosen[node]
+            if size == 1:
+                splits[place] = BLANK_SPLIT
+                self._note_removal(node, notes[place])
+            elif test != node:
+                notes[place]["loss_before"] = self._greedy_loss(node, size)
+                notes[place]["loss_after"] = self._losses(node)[size - 1]
+        splits["first_child"] = 1 + np.cumsum(splits["n_children"]) - splits["n_children"]
+        new = Nodes(splits, old.routes, notes, spans, old.counts[order])
+        return replace(self._source.builder.finish(new), decision=self.decision)
+
+    def _chosen(self, n_leaves: int) -> dict[int, tuple[int, int]]:
+        """For each node of that subtree: the node or alternative that it copies, and its leaves."""
+        best, chosen, stack = self._best, {}, [(0, n_leaves)]
         while stack:
             node, size = stack.pop()
-            if size == 1:
-                new.splits[node] = BLANK_SPLIT
-                self._note_removal(node, new.notes[node])
-                continue
             entry = best.starts[node] + size - 1
-            test, left = best.tests[entry], best.left_leaves[entry]
-            if test != node:
-                new.splits[node], new.notes[node] = old.splits[test], old.notes[test]
-                new.notes[node]["loss_before"] = self._greedy_loss(node, size)
-                new.notes[node]["loss_after"] = best.losses[entry]
-            stack += zip(self._pairs[test], (left, size - left), strict=True)
-        return replace(self._source.builder.finish(new), decision=self.decision)
+            test, left = int(best.tests[entry]), int(best.left_leaves[entry])
+            chosen[node] = test, size
+            if size > 1:
+                stack += zip(self._pairs[test].tolist(), (left, size - left), strict=True)
+        return chosen
 
     def _losses(self, node: int) -> Floats:
         return self._best.losses[self._best.starts[node] : self._best.starts[node + 1]]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from id3tree.engine.records import TIE
-from id3tree.learners.search import Curve, Subtrees
+from id3tree.learners.search import Curve, Goal, Subtrees
 from id3tree.tree.origin import Sizing
 from id3tree.tree.structure import Tree
-from id3tree.utils.arrays import Floats, Longs
+from id3tree.utils.arrays import Array, Floats
 
 # Cross-validation is noisy, and its trees learn from fewer rows. The estimate from the training
 # rows is steady, but hopeful. A blend picks better sizes than either. These are the former's part.
@@ -21,6 +21,9 @@ MANY_LEAVES, MOST_TIMES_VALIDATED = 100, 4
 FEWEST_TO_VALIDATE = 30
 # What doubling the leaves must take off the log loss, as a part of a bare leaf's.
 DOUBLING_IN_LOG_LOSS = 0.016
+# The final search serves every alpha that the folds put within this part of a bare leaf's loss of
+# their best. It goes lower by a margin, since its tree is not quite like theirs.
+NEARLY_BEST, ALPHA_MARGIN = 0.01, 0.5
 
 
 def doubling_in_errors(n_rows: float) -> float:
@@ -36,44 +39,82 @@ class Path(NamedTuple):
     """For each alpha, from the highest down: the subtree's leaves, and its loss for each row."""
 
     alphas: Floats
-    n_leaves: Longs
+    n_leaves: Array
     training: Floats
     held_out: Floats
 
 
-def pruning_path(subtrees: Subtrees, folds: list[Curve]) -> Path:
-    whole = subtrees.curve
-    least = 1.0 if subtrees.objective == "log_loss" else subtrees.decision.least_cost
-    # Four steps to a halving, down to a 32nd of an error.
-    smallest = whole.losses[np.isfinite(whole.losses)][0]
-    alphas = least * 2 ** (np.arange(np.ceil(4 * np.log2(max(smallest / least, 1))), -21, -1) / 4)
-    n_leaves = whole.best_sizes(alphas)
-    training, held_out = whole.losses[n_leaves - 1] / whole.n_rows, np.zeros(len(alphas))
-    for fold in folds:
-        held_out += fold.held_out[fold.best_sizes(alphas * fold.n_rows / whole.n_rows) - 1]
-    held_out = held_out / sum(fold.n_held_out for fold in folds) if folds else training
-    return Path(alphas, n_leaves, training, held_out)
+class Sizer:
+    """Chooses alpha for one goal, given the folds."""
 
+    def __init__(self, goal: Goal, totals: Floats, folds: list[Curve], has_budget: bool) -> None:
+        (self.objective, self.rule), self.has_budget = goal, has_budget
+        self.n_rows = float(self.rule.weighted(totals).sum() / self.rule.unit)
+        self.shares = self.rule.shares(totals[None])[0]
+        # Four steps to a halving, from more than a bare leaf can lose to a 32nd of an error.
+        least, most = (
+            (1.0, np.log2(len(totals)) + 1)
+            if self.objective == "log_loss"
+            else (self.rule.least_cost, self.rule.most_cost)
+        )
+        steps = np.arange(np.ceil(4 * np.log2(max(self.n_rows * most / least, 1))), -21, -1)
+        self.alphas = least * 2 ** (steps / 4)
+        self.by_folds = self._path_of(folds) if folds else None
 
-def sized(
-    subtrees: Subtrees, folds: list[Curve], has_budget: bool, rare_class: bool = False
-) -> Tree:
-    """The subtree that best balances loss against size. Of equals, the smallest."""
-    alphas, n_leaves, training, held_out = pruning_path(subtrees, folds)
-    # A budget has already said how small is small enough.
-    doublings = np.log2(n_leaves) * (not has_budget)
-    if subtrees.objective == "log_loss":
-        losses = training + HELD_OUT_PART_OF_LOG_LOSS * (held_out - training)
-        totals = losses + DOUBLING_IN_LOG_LOSS * training[0] * doublings
-    else:
-        worst, n_rows = _cost_of_always_erring(subtrees), subtrees.curve.n_rows
-        totals = _by_errors(training / worst, held_out / worst, doublings, n_rows)
-    most = max(MANY_LEAVES, MOST_TIMES_VALIDATED * n_leaves[held_out.argmin()])
-    best = np.argmin(np.where(n_leaves <= most, totals, np.inf).round(12))
+    def lowest_alpha(self) -> float:
+        """No lower alpha could be chosen, to judge by the folds' own trees.
 
-    figures = map(float, (held_out[best], held_out[0], held_out.min()))
-    sizing = Sizing(subtrees.objective, float(alphas[best]), rare_class, *figures)
-    return without_idle_splits(subtrees.tree(int(n_leaves[best])), sizing)
+        The search then need not grow the twigs that only a lower one would keep.
+        """
+        if self.by_folds is None:
+            return 0.0
+        totals = self._totals(self.by_folds)
+        scale = 1 if self.objective == "log_loss" else self._cost_of_always_erring()
+        near = totals <= totals.min() + NEARLY_BEST * self.by_folds.training[0] / scale
+        return float(self.alphas[near].min() * ALPHA_MARGIN)
+
+    def sized(self, subtrees: Subtrees, lowest: float, rare_class: bool) -> Tree:
+        """The subtree that best balances loss against size. Of equals, the smallest."""
+        own = self._path_of(subtrees.curves)
+        held_out = own.training if self.by_folds is None else self.by_folds.held_out
+        totals = self._totals(own._replace(held_out=held_out))
+        # A higher alpha than the bare leaf's whole loss says no more than that one does.
+        highest = own.training[0] * self.n_rows * 2**0.25
+        highest = max(highest, self.alphas[-21]) * (1 + 1e-9)
+        is_tried = (lowest <= self.alphas) & (self.alphas < highest)
+        best = np.argmin(np.where(is_tried, totals, np.inf).round(12))
+        figures = map(float, (held_out[best], held_out[0], held_out.min()))
+        sizing = Sizing(self.objective, float(self.alphas[best]), rare_class, *figures)
+        return without_idle_splits(subtrees.tree(int(own.n_leaves[best])), sizing)
+
+    def _path_of(self, curves: list[Curve]) -> Path:
+        """The mean of some trees' paths."""
+        n_leaves, training, held_out = np.zeros((3, len(self.alphas)))
+        for curve in curves:
+            sizes = curve.best_sizes(self.alphas * curve.n_rows / self.n_rows)
+            n_leaves += sizes / len(curves)
+            training += curve.losses[sizes - 1]
+            held_out += curve.held_out[sizes - 1]
+        n_rows, n_held_out = sum(c.n_rows for c in curves), sum(c.n_held_out for c in curves)
+        return Path(self.alphas, n_leaves, training / n_rows, held_out / (n_held_out or 1))
+
+    def _totals(self, path: Path) -> Floats:
+        _, n_leaves, training, held_out = path
+        # A budget has already said how small is small enough.
+        doublings = np.log2(n_leaves) * (not self.has_budget)
+        if self.objective == "log_loss":
+            losses = training + HELD_OUT_PART_OF_LOG_LOSS * (held_out - training)
+            totals = losses + DOUBLING_IN_LOG_LOSS * training[0] * doublings
+        else:
+            worst = self._cost_of_always_erring()
+            totals = _by_errors(training / worst, held_out / worst, doublings, self.n_rows)
+        most = max(MANY_LEAVES, MOST_TIMES_VALIDATED * n_leaves[held_out.argmin()])
+        return np.where(n_leaves <= most, totals, np.inf)
+
+    def _cost_of_always_erring(self) -> float:
+        """Divided by this, a cost for each row is on the scale of an error rate."""
+        costs = self.rule.costs
+        return 1.0 if costs is None else float(self.shares @ costs.max(axis=1)) or 1.0
 
 
 def without_idle_splits(tree: Tree, sizing: Sizing) -> Tree:
@@ -83,12 +124,6 @@ def without_idle_splits(tree: Tree, sizing: Sizing) -> Tree:
     while sizing.objective != "log_loss" and len(tree) != n_nodes:
         n_nodes, tree = len(tree), tree.collapsed(slack=TIE * tree.losses[0])
     return tree
-
-
-def _cost_of_always_erring(subtrees: Subtrees) -> float:
-    """Divided by this, a cost for each row is on the scale of an error rate."""
-    costs, shares = subtrees.decision.costs, subtrees.decision.shares(subtrees.root_counts)[0]
-    return 1.0 if costs is None else float(shares @ costs.max(axis=1)) or 1.0
 
 
 def _by_errors(training: Floats, held_out: Floats, doublings: Floats, n_rows: float) -> Floats:

@@ -30,8 +30,6 @@ def midpoint(low: float, high: float, digits: int = 15) -> float:
     return middle if low <= middle < high else low
 
 
-# The folds of a cross-validation meet the same neighbours again and again.
-@lru_cache(1 << 14)
 def roundest(low: float, high: float, digits: int = 15) -> float:
     """The number with the fewest digits and, of those, the nearest to halfway.
 
@@ -48,6 +46,13 @@ def roundest(low: float, high: float, digits: int = 15) -> float:
             if low <= candidate < high:
                 return candidate + 0.0
     return middle
+
+
+def halfway(low: Array, high: Array) -> Array:
+    """For many cuts at once, and untidied. Where `high` is missing, it is infinity."""
+    with np.errstate(invalid="ignore"):
+        middle = low / 2 + high / 2
+    return np.where(np.isnan(high), np.inf, np.where(middle < high, middle, low))
 
 
 def round_date(low: float, high: float) -> float:

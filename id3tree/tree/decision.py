@@ -52,10 +52,11 @@ class DecisionRule:
         return found
 
     def shares(self, counts: FloatGrid) -> FloatGrid:
-        weighted = self.weighted(counts)
-        totals = weighted.sum(axis=1, keepdims=True)
-        even = np.full(counts.shape, 1 / counts.shape[1])
-        return np.divide(weighted, totals, out=even, where=totals > 0)
+        shares = self.weighted(counts)
+        totals = shares.sum(axis=1, keepdims=True)
+        shares /= np.where(totals > 0, totals, 1)
+        shares[totals[:, 0] <= 0] = 1 / counts.shape[1]
+        return shares
 
     def utilities(self, probabilities: FloatGrid) -> FloatGrid:
         """How good each answer is: its probability, or else minus its expected cost, scaled."""
@@ -84,6 +85,10 @@ class DecisionRule:
         if self.costs is None:
             return self.errors(counts, answers)
         return (self.weighted(counts) * self.costs.T[answers]).sum(axis=1)
+
+    @property
+    def most_cost(self) -> float:
+        return 1.0 if self.costs is None else float(self.costs.max())
 
     @property
     def least_cost(self) -> float:

@@ -102,4 +102,4 @@ class Prediction:
 
     def _paths(self) -> Paths:
         tree = self.tree
-        return Paths(tree.splits, tree.routes, tree.fractions, np.zeros(len(tree), np.int32))
+        return Paths(tree.splits, tree.routes, tree.fractions, np.zeros(len(tree), np.int32), 0)

@@ -244,9 +244,10 @@ class Tree:
 
     def renumbered(self) -> "Tree":
         """A copy with only the nodes that the root reaches, numbered level by level."""
-        order, children = [0], self._children
+        order, first, n_children = [0], self.splits["first_child"], self.splits["n_children"]
         for node in order:
-            order += children[node]
+            if n := n_children.item(node):
+                order += range(first.item(node), first.item(node) + n)
         ids = np.array(order)
         splits = self.splits.take(ids)
         routes = self.routes.take(joined_ranges(splits["first_route"], splits["n_routes"]))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from numbers import Integral
 from typing import TypeVar
 
@@ -18,7 +19,6 @@ class Threads:
 
     def __init__(self, n_jobs: int | None = None) -> None:
         self.n_threads = _count_threads(n_jobs)
-        self._pool: ThreadPoolExecutor | None = None
 
     def map(self, work: float, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         n_parts = min(self.threads_for(work), len(items))
@@ -28,14 +28,26 @@ class Threads:
         def do_part(part: int) -> list[R]:
             return [function(item) for item in items[part::n_parts]]
 
-        # The pool's threads end when it is dropped. The calling thread takes a part too.
-        self._pool = self._pool or ThreadPoolExecutor(self.n_threads - 1, "id3tree")
-        others = [self._pool.submit(do_part, part) for part in range(1, n_parts)]
-        parts = [do_part(0), *(future.result() for future in others)]
+        others = {part: _pool().submit(do_part, part) for part in range(1, n_parts)}
+        # The calling thread takes the first part, and then any that no thread was free to start.
+        parts = [do_part(0)]
+        parts += [
+            do_part(part) if each.cancel() else each.result() for part, each in others.items()
+        ]
         return [parts[i % n_parts][i // n_parts] for i in range(len(items))]
 
     def threads_for(self, work: float) -> int:
         return max(1, min(self.n_threads, int(work / WORTH_A_THREAD)))
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    """Starting a thread takes longer than a small fit does, so they are kept."""
+    return ThreadPoolExecutor(max(_count_threads(None) - 1, 1), "id3tree")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
 def _count_threads(n_jobs: int | None) -> int:

@@ -39,7 +39,9 @@ def every_subtree(search, node, objective):
 def test_no_subtree_beats_the_one_found(seed, breadth, most_leaves, objective):
     table = make_table(*random_table(seed, n_rows=300))
     rows = Weighted(np.arange(len(table)), table.weights)
-    search = SearchTree(TreeBuilder(Compact(max_depth=4), table), most_leaves, rows, None, breadth)
+    builder = TreeBuilder(Compact(max_depth=4), table)
+    splitter = builder.splitter._replace(breadth=np.array(breadth, np.int32))
+    search = SearchTree(builder, most_leaves, [rows], splitter)
     least = {}
     for n_leaves, loss in every_subtree(search, 0, objective):
         least[n_leaves] = min(loss, least.get(n_leaves, np.inf))
@@ -47,7 +49,7 @@ def test_no_subtree_beats_the_one_found(seed, breadth, most_leaves, objective):
 
     subtrees = search.subtrees(Goal(objective, replace(search.builder.decision, shrinkage=0)))
     assert len(expected) > 4
-    assert subtrees.curve.losses == pytest.approx(expected)
+    assert subtrees.curves[0].losses == pytest.approx(expected)
     for n_leaves, loss in enumerate(expected, 1):
         tree = subtrees.tree(n_leaves)
         losses = [leaf_loss(counts, objective) for counts in tree.counts[tree.is_leaf]]

@@ -236,7 +236,7 @@ def test_failures_of_graphviz_are_explained(titanic, monkeypatch):
     with pytest.raises(ValueError, match="too large for a legible PNG"):
         png_dpi('<svg width="200000pt" height="900pt"')
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
-    with pytest.raises(ImportError, match="X11 and glib"):
+    with pytest.raises(ImportError, match=r"apt.* libexpat1"):
         titanic.draw()._repr_svg_()
     assert titanic.draw().dot.startswith("digraph")
 
