@@ -12,7 +12,7 @@ import pandas as pd
 import id3tree
 
 
-def make_connections(n=30_000, seed=0):
+def make_connections(n=10_000, seed=0):
     rng = np.random.default_rng(seed)
     day = np.sort(rng.integers(1, 31, n))
     chance = rng.random(n)
@@ -25,7 +25,8 @@ def make_connections(n=30_000, seed=0):
             "service": np.select([guessing, leaking], ["ssh", "dns"], services),
             "failed_logins": rng.poisson(np.where(guessing, 3.0, 0.15)),
             "ports_tried": 1 + rng.poisson(np.where(scanning, 6.0, 0.8)),
-            "kilobytes_out": rng.lognormal(np.where(leaking, 5.0, 3.0), 1.2).round(),
+            # The log records only the order of magnitude.
+            "kilobytes_out": 10 ** rng.normal(np.where(leaking, 2.6, 1.2), 0.5).round().clip(1),
             "office_hours": rng.random(n) < np.where(guessing | scanning | leaking, 0.4, 0.7),
         }
     )
@@ -47,10 +48,9 @@ print(id3tree.gain_table(X_past, y_past)["gain"].round(4).to_string())
 model = id3tree.CompactTreeClassifier(positive="attack", costs={"attack": 20}, min_samples_leaf=20)
 model.fit(X_past, y_past)
 model.draw("threats.svg", style="simple")
-print(f"\n{model.to_text()}\n")
-print(*model.cross_validate(X_past, y_past).sentences(), sep="\n")
+print(f"\n{model.to_text()}")
 
-# The later days do worse than the folds promised. The segments show where: the safest leaf's
+# The later days do worse than the earlier ones promised. The segments show where: the safest leaf's
 # rate has risen, because the tree saw too few of the new kind of attack.
 print(f"\n{model.evaluate(X_later, y_later)}\n")
 

@@ -12,6 +12,8 @@ import nbformat
 import pytest
 from tables import ROOT
 
+from id3tree.engine import runner
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -66,19 +68,23 @@ def test_the_readmes_commands(tmp_path):
             ["0.9077 bits", "Sex gains most", "14 leaves", "1,740 of 2,201", "1,724", "0.195 bits"],
         ),
         ("penguins", ["flipper_length_mm", "Prediction: "]),
-        ("threats", ["Cross-validated cost", "Test cost", "It misses", "95% interval", "alerts"]),
+        ("threats", ["Test cost", "It misses", "95% interval", "alerts"]),
     ],
 )
-def test_example(name, phrases, capsys, tmp_path):
+def test_example(name, phrases, capsys, tmp_path, monkeypatch):
+    monkeypatch.setattr(runner.Engine, "work_so_far", 0)
     runpy.run_path(str(ROOT / "examples" / f"{name}.py"))
+    assert runner.Engine.work_so_far < runner.COMPILING
     printed = capsys.readouterr().out
     assert [phrase for phrase in phrases if phrase not in printed] == []
     assert (tmp_path / f"{name}.svg").stat().st_size > 1000
 
 
-def test_the_lessons_run_and_show_their_pictures():
+def test_the_lessons_run_and_show_their_pictures(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     notebook = nbformat.read(ROOT / "examples" / "lessons.ipynb", as_version=4)
     nbclient.execute(notebook)
+    assert "compiling" not in nbformat.writes(notebook)
     shown = [
         kind
         for cell in notebook.cells

@@ -53,7 +53,7 @@ def compile_kernels() -> None:
             _compile(_dispatchers())
         else:
             print(
-                "id3tree: compiling its inner loops for large data. This takes about 15 seconds, "
+                "id3tree: compiling its inner loops for large data. This takes half a minute, "
                 "once; later runs reuse the result.",
                 file=sys.stderr,
             )

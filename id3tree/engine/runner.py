@@ -9,10 +9,11 @@ from id3tree.utils.threads import Threads
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# Work is counted in cells visited. Plain Python does this much in about a second,
+# Work is counted in cells visited. Plain Python does this much in the second that it takes to load
+# compiled kernels from the disk,
 SMALL_JOB = 50_000
-# and this much in the time that compiling takes.
-COMPILING = 15 * SMALL_JOB
+# and this much in the time that it takes to compile them.
+COMPILING = 30 * SMALL_JOB
 
 
 class Engine(Threads):
@@ -24,14 +25,19 @@ class Engine(Threads):
     def __init__(self, work: float, n_jobs: int | None = None) -> None:
         super().__init__(n_jobs)
         self._checked: dict[Callable[..., Any], Callable[..., Any]] = {}
-        if not compiler.compiled and self._worth_compiling(work):
+        self.take_on(work)
+
+    def take_on(self, work: float) -> None:
+        self.prepare_for(work)
+        Engine.work_so_far += work
+
+    def prepare_for(self, work: float) -> None:
+        """Compile, if that is sooner than doing this much more in plain Python."""
+        if not compiler.compiled and self._worth_compiling(self.work_so_far + work):
             compiler.compile_kernels()
 
     def _worth_compiling(self, work: float) -> bool:
-        Engine.work_so_far += work
-        if work > SMALL_JOB or self.work_so_far > COMPILING:
-            return True
-        return self.work_so_far > SMALL_JOB and compiler.is_cached()
+        return work > COMPILING or (work > SMALL_JOB and compiler.is_cached())
 
     def run(self, kernel: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         """numba takes longer to check the arguments' types than a small kernel does to run.

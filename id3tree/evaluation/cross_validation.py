@@ -51,9 +51,12 @@ def stratified_folds(
         )
     if round(table.weights.sum() / table.unit) < 2:
         raise ValueError("Cross-validation needs at least two rows.")
-    distinct = DistinctRows(table, Engine(len(table) * len(table.columns)))
-    for training, held_out in distinct.folds(n_folds, random_state):
-        yield table.take(*training), table.take(*held_out)
+    engine = Engine(len(table) * len(table.columns))
+    for n_done, parts in enumerate(DistinctRows(table, engine).folds(n_folds, random_state), 1):
+        before = engine.work_so_far
+        yield table.take(*parts[0]), table.take(*parts[1])
+        # Each fold is much like the last.
+        engine.prepare_for((engine.work_so_far - before) * (n_folds - n_done))
 
 
 def tally_on(tree: Tree, table: Table) -> Tally:

@@ -130,10 +130,6 @@ class Learner:
         """A chance to adjust them to the whole table."""
         return thresholds
 
-    def rows_of_work(self, table: Table) -> float:
-        """The size of the job, which decides whether compiling pays."""
-        return len(table)
-
     def origin(self) -> Origin:
         options = {name: getattr(self, name) for name in self.option_names()}
         return Origin(self.name, self.title, options, self.split_criterion())

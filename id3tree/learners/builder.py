@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from id3tree.learners.base import Learner
 
 # What a cell of numbers costs, next to a category's, when deciding whether to compile.
-NUMBER_EFFORT = 6
+NUMBER_EFFORT = 4
 
 
 class TreeBuilder:
@@ -49,8 +49,11 @@ class TreeBuilder:
         most_values = int(self.columns.info["n_values"].max())
         what, advice = "values × classes in a column", "Leave that column out, or group its values."
         limits.check(most_values * self.n_classes, limits.MAX_COUNTS, what, advice)
-        per_row = len(self.usable) + (NUMBER_EFFORT - 1) * len(self.numbers)
-        self.engine = Engine(learner.rows_of_work(table) * per_row, n_jobs)
+        self.engine = Engine(self.work(len(table)), n_jobs)
+
+    def work(self, n_rows: int) -> int:
+        """What it takes to grow one tree, which decides whether compiling pays."""
+        return n_rows * (len(self.usable) + (NUMBER_EFFORT - 1) * len(self.numbers))
 
     @cached_property
     def start(self) -> Tree | None:

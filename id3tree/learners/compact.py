@@ -24,8 +24,6 @@ from id3tree.utils.checks import check_choice, check_number, check_whole
 
 # Without a budget, it considers trees of up to this many leaves.
 MOST_LEAVES = 2_000
-# Its folds and its search cost this many times what one tree does.
-EFFORT = 100
 
 N_FOLDS = 5
 # On few rows the folds disagree, so they are drawn twice.
@@ -89,13 +87,6 @@ class Compact(Learner):
     def threshold(self, low: float, high: float, digits: int) -> float:
         return roundest(low, high, digits)
 
-    def rows_of_work(self, table: Table) -> float:
-        # Equal rows are merged, and a few categories allow few different ones.
-        used = [feature for feature in table.schema.features if not feature.ignored]
-        bits = sum(np.log2(len(f.values) + 1) if f.is_category else np.inf for f in used)
-        possible = len(table.schema.classes) * 2 ** min(bits, np.log2(len(table)))
-        return max(len(table), EFFORT * min(len(table), possible))
-
     def grow(self, builder: TreeBuilder) -> Tree:
         goals = self._goals(builder)
         distinct = DistinctRows(builder.table, builder.engine)
@@ -155,6 +146,8 @@ class Compact(Learner):
             if goal.objective == "log_loss"
             else splitter.constraints._replace(min_errors_saved=least / goal.decision.most_cost)
         )
+        # Combinations share their top levels, so each costs less than a tree.
+        builder.engine.take_on(builder.work(len(rows.rows)) * 0.6 * np.prod(breadth))
         splitter = splitter._replace(constraints=constraints, breadth=np.array(breadth, np.int32))
         return SearchTree(builder, self.most_leaves, [rows], splitter).subtrees(goal)
 
@@ -163,6 +156,7 @@ class Compact(Learner):
     ) -> list[list[Curve]]:
         """For each goal, all that sizing needs of each fold's tree, which is then not kept."""
         repeats = range(2 if len(distinct.all.rows) <= FEW_ROWS else 1)
+        builder.engine.take_on(builder.work(len(distinct.all.rows)) * N_FOLDS * len(repeats))
         folds = (fold for repeat in repeats for fold in distinct.folds(N_FOLDS, repeat))
         at_once = max(FOLD_CELLS // _cells(builder, distinct.all), 1)
         splitter = builder.splitter._replace(notes_rival=False)

@@ -14,7 +14,7 @@ from id3tree.engine import compiler, runner
 LARGE_FIT = """
 import numpy as np
 from id3tree import ID3Classifier
-X = np.random.default_rng(0).normal(size=(30_000, 8))
+X = np.random.default_rng(0).normal(size=(50_000, 8))
 def fit():
     return ID3Classifier().fit(X, X[:, 3] > 0).root_.feature
 """
@@ -54,6 +54,7 @@ print(len(compiler.compiled))
     assert "compiling" not in err
 
 
+@pytest.mark.slow
 def test_two_processes_share_a_cold_cache_and_a_third_finds_it_warm(tmp_path):
     code = LARGE_FIT + "print(fit())"
     for process in [start(code, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2)]:
@@ -62,18 +63,19 @@ def test_two_processes_share_a_cold_cache_and_a_third_finds_it_warm(tmp_path):
     assert finish(start(code, NUMBA_CACHE_DIR=str(tmp_path))) == ("x3", "")
 
 
+@pytest.mark.slow
 def test_fits_where_no_folder_is_writable():
     # Root can write anywhere, so numba is given no place to look.
     code = "from numba.core.caching import CacheImpl\nCacheImpl._locator_classes = []"
     assert finish(start(code + LARGE_FIT + "print(fit())"))[0] == "x3"
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
 def test_fits_with_the_compiler_switched_off():
-    code = LARGE_FIT.replace("30_000", "1_500") + "print(fit())"
+    code = LARGE_FIT.replace("50_000", "1_500") + "print(fit())"
     assert finish(start(code, NUMBA_DISABLE_JIT="1")) == ("x3", "")
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
 def test_fits_after_a_fork():
     code = """
 import multiprocessing
@@ -112,3 +114,12 @@ def test_small_jobs_compile_when_their_sizes_add_up_and_never_by_the_clock(monke
     assert not calls
     runner.Engine(1)
     assert calls
+
+
+def test_cross_validation_compiles_as_soon_as_one_fold_shows_that_it_pays(monkeypatch):
+    X, y, _ = random_table(0, n_rows=300)
+    model, asked = ID3Classifier().fit(X, y), []
+    monkeypatch.setattr(runner.Engine, "work_so_far", 0)
+    monkeypatch.setattr(runner.Engine, "prepare_for", lambda self, work: asked.append(work))
+    model.cross_validate(X, y)
+    assert max(asked) > 0.7 * runner.Engine.work_so_far

@@ -25,6 +25,8 @@ from id3tree.web.report.shapes import Bands, Bars, bands, bars
 
 # The characters that the worksheets share. In a large tree, each works fewer columns in full.
 SHEETS_SIZE = 1_300_000
+# A worked column takes about this many, which spares writing sheets that could not fit.
+COLUMN_SIZE = 1_200
 MOST_RIVALS, MOST_CUTS, DIGITS = 6, 60, 4
 
 
@@ -57,6 +59,10 @@ class Panels:
         # A pure leaf has no columns to work through, but any other leaf may.
         worked = np.isin(self.tree.notes["outcome"][list(nodes.held)], (PURE, OTHER), invert=True)
         self._allowance = SHEETS_SIZE / max(int(worked.sum()), 1)
+        n_columns = len(self.review.builder.usable)
+        self._leaders = [
+            n for n in (LEADERS, 2, 0) if min(n, n_columns) * COLUMN_SIZE <= self._allowance
+        ]
         self._rules = dict(zip(nodes.held, rule_texts(self.tree, nodes.held), strict=True))
         criterion = self.tree.origin.criterion
         # The name of the score, where that is not simply the gain, and of what a threshold gains.
@@ -97,12 +103,12 @@ class Panels:
 
     def _sheet(self, visit: Visit, found: Candidates | None) -> str:
         labels, private = self.nodes.labels, self.nodes.private_at(visit.node)
-        for leaders in (LEADERS, 2, 0):
+        for leaders in self._leaders if visit.node else [LEADERS]:
             sheet = node_sheet(self.review, visit, found, DIGITS, leaders, labels, private)
             # The panel has a heading of its own.
             del sheet.blocks[0]
             # HTML lets a table leave out these end tags, which are a third of its size.
             html = re.sub("</t[dhr]>", "", sheet.to_html())
-            if len(html) <= self._allowance or visit.node == 0:
+            if len(html) <= self._allowance:
                 break
         return html
