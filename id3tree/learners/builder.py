@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from id3tree.data.folds import Weighted
 from id3tree.data.hashes import fingerprint
 from id3tree.data.table import Table
 from id3tree.engine.criteria import new_scratch, score_split
@@ -82,6 +83,20 @@ class TreeBuilder:
         unweighted = bool((weights == 1).all())
         is_whole = self.has_equal_classes and (unweighted or bool((weights % 1 == 0).all()))
         return Samples(rows, labels, weights, entries, unweighted, is_whole)
+
+    def presort_apart(self, parts: list[Weighted]) -> Samples:
+        """The samples of several nodes, side by side."""
+        each = [self.presort(*part) for part in parts]
+        for own, start in zip(each[1:], np.cumsum([len(own.rows) for own in each]), strict=False):
+            own.entries[:] += start
+        return Samples(
+            np.concatenate([own.rows for own in each]),
+            np.concatenate([own.labels for own in each]),
+            np.concatenate([own.weights for own in each]),
+            np.hstack([own.entries for own in each]),
+            all(own.unweighted for own in each),
+            all(own.is_whole for own in each),
+        )
 
     def set_thresholds(self, nodes: Nodes, roughly: bool = False) -> None:
         """Growth knows a cut by the rows on either side of it. Put a number between them.

@@ -10,6 +10,7 @@ from id3tree.engine.make_children import Moves, find_childless, make_children
 from id3tree.engine.presort import POSITION_MASK
 from id3tree.engine.records import BLANK_NOTE, BLANK_SPLIT, GIVEN_LEAF, OTHER, OVER_BUDGET, ROUTE
 from id3tree.engine.state import CANDIDATE, SPAN, CandidateGrid, Nodes, Samples, Splitter
+from id3tree.learners.backlog import Backlog
 from id3tree.learners.builder import TreeBuilder
 from id3tree.tree.structure import Tree
 from id3tree.tree.visits import TrainingRows, Visit
@@ -22,6 +23,8 @@ NO_CURVE = np.empty(0)
 def grow(tree: "GrowingTree", max_leaves: int | None = None) -> Nodes:
     """Grow a tree from its leaves down, a level at a time."""
     newest = range(tree.n_nodes)
+    # A budget compares all the leaves at once, and a search has other uses for its rows.
+    tree.may_postpone = tree.shares_rows and not (max_leaves or tree.most_alternatives)
     while newest:
         nodes = tree.splittable(newest)  # Pure nodes, and those at a limit, stay leaves.
         candidates = tree.find_splits(nodes)  # For the rest, find the best split on each column,
@@ -47,6 +50,7 @@ class GrowingTree:
         self.nodes.spans["stop"][0] = len(samples.rows)
         self.nodes.counts[0] = np.bincount(samples.labels, samples.weights, builder.n_classes)
         self.moves = Moves(np.empty(0, np.int32), np.empty(0, np.int32))
+        self.backlog, self.may_postpone = Backlog(samples), False
 
     @classmethod
     def of(
@@ -62,21 +66,12 @@ class GrowingTree:
         cls, builder: TreeBuilder, parts: list[Weighted], splitter: Splitter
     ) -> "GrowingTree":
         """A bare root for each part of the rows. Small trees grow faster together than in turn."""
-        each = [builder.presort(*part) for part in parts]
-        bounds = np.cumsum([0, *(len(part.rows) for part in parts)])
-        samples = Samples(
-            np.concatenate([own.rows for own in each]),
-            np.concatenate([own.labels for own in each]),
-            np.concatenate([own.weights for own in each]),
-            np.hstack([own.entries + start for own, start in zip(each, bounds, strict=False)]),
-            all(own.unweighted for own in each),
-            all(own.is_whole for own in each),
-        )
-        self = cls(builder, samples, splitter)
-        self.n_nodes, spans = len(parts), self.nodes.spans[: len(parts)]
-        spans["start"], spans["stop"] = bounds[:-1], bounds[1:]
-        for root, own in enumerate(each):
-            self.nodes.counts[root] = np.bincount(own.labels, own.weights, builder.n_classes)
+        self = cls(builder, builder.presort_apart(parts), splitter)
+        self.n_nodes = len(parts)
+        self._lay_out(range(len(parts)), parts)
+        for root, (rows, weights) in enumerate(parts):
+            labels = builder.table.labels[rows]
+            self.nodes.counts[root] = np.bincount(labels, weights, builder.n_classes)
         return self
 
     @classmethod
@@ -142,19 +137,20 @@ class GrowingTree:
         self.first_waiting = 0
 
     def partition(self) -> range:
-        """Make the splits that are chosen and have no children yet. Returns the children."""
+        """Make the splits that are chosen and have no children yet. Returns what grows next."""
         first_child, source, run = self.n_nodes, self.samples, self.engine.run
         nodes, n_children, n_routes, n_samples = run(
             find_childless, self.nodes, self.first_waiting, self.n_nodes
         )
         if len(nodes) == 0:
-            return range(0)
+            return self._resume() if self.backlog else range(0)
+        is_crowded = self.may_postpone and n_samples > self.backlog.most_samples
         self._make_room(n_children, n_routes)
         # Children fit in their parent's place, unless rows are shared or a search reuses them.
         if self.shares_rows or self.most_alternatives:
-            self.samples = self._new_samples(n_samples)
-        if len(self.moves.places) < n_samples:
-            self.moves = Moves(np.empty(n_samples, np.int32), np.empty(n_samples, np.int32))
+            self.samples = self._new_samples(n_samples, 0 if is_crowded else len(source.entries))
+        if len(self.moves.places) < (n_moves := len(source.rows) if is_crowded else n_samples):
+            self.moves = Moves(np.empty(n_moves, np.int32), np.empty(n_moves, np.int32))
         move = self.nodes, nodes, source, self.samples, self.moves
         self.n_nodes, self.n_routes = run(
             make_children,
@@ -165,9 +161,25 @@ class GrowingTree:
             first_child,
             self.n_routes,
         )
+        if is_crowded:
+            self.backlog.add(range(first_child, self.n_nodes), self.samples)
+            del source, move  # Their memory is needed for the next.
+            return self._resume()
         if work := n_samples * len(source.entries):
             self.engine.spread(work, partition_entries, *move)
         return range(first_child, self.n_nodes)
+
+    def _resume(self) -> range:
+        nodes, parts = self.backlog.take(self.nodes.spans)
+        del self.samples
+        self.samples = self.builder.presort_apart(parts)
+        self._lay_out(nodes, parts)
+        return nodes
+
+    def _lay_out(self, nodes: range, parts: list[Weighted]) -> None:
+        bounds = np.cumsum([0, *(len(part.rows) for part in parts)])
+        spans = self.nodes.spans[nodes.start : nodes.stop]
+        spans["start"], spans["stop"] = bounds[:-1], bounds[1:]
 
     def finished(self) -> Nodes:
         splits, routes, notes, spans, counts = self.nodes
@@ -176,7 +188,7 @@ class GrowingTree:
         splits[:n][notes["outcome"][:n] == OVER_BUDGET] = BLANK_SPLIT
         return Nodes(splits[:n], routes[: self.n_routes], notes[:n], spans[:n], counts[:n])
 
-    def _new_samples(self, n_samples: int) -> Samples:
+    def _new_samples(self, n_samples: int, n_sorted: int) -> Samples:
         """Room for `n_samples`, followed by those of the nodes that a budget may yet take up."""
         old, n = self.samples, self.n_nodes
         on_hold = (self.nodes.notes["outcome"][:n] == OVER_BUDGET) & (
@@ -191,7 +203,7 @@ class GrowingTree:
             np.empty(size, np.int32),
             np.empty(size, np.int32),
             np.empty(size),
-            np.empty((len(old.entries), size), np.int64),
+            np.empty((n_sorted, size), np.int64),
             old.unweighted and not self.shares_rows,
             old.is_whole and not self.shares_rows,
         )
