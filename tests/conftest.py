@@ -3,6 +3,12 @@ import pytest
 from id3tree.engine import compiler, runner
 
 
+def pytest_configure(config):
+    # The workers would each compile for themselves, so the cache is filled before they start.
+    if not hasattr(config, "workerinput") and not compiler.is_cached():
+        compiler.compile_kernels()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _compiled_kernels():
     """Tests run on the compiled kernels unless they ask for `uncompiled`."""

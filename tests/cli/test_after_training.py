@@ -67,7 +67,9 @@ def in_python(model, path, **options):
         return str(error)
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize(
+    "seed", [*range(30), *(pytest.param(n, marks=pytest.mark.slow) for n in range(30, 120))]
+)
 def test_the_same_rows_in_another_form_get_the_same_answers_or_a_refusal(seed, run, capsys):
     rng = random.Random(seed)
     numbers = [rng.randrange(1, 90) for _ in range(40)]

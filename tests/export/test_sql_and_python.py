@@ -208,6 +208,7 @@ def test_a_bare_leaf(learner):
 
 
 @pytest.mark.parametrize(("missing", "depth"), [("branch", 5000), ("fractional", 1100)])
+@pytest.mark.slow
 def test_a_long_chain_exports_flat(missing, depth):
     X = pd.DataFrame({"x": np.arange(depth + 1.0)})
     model = ID3Classifier(missing=missing).fit(X, np.arange(depth + 1) % 2)

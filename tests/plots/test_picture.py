@@ -10,6 +10,7 @@ import graphviz
 import numpy as np
 import pandas as pd
 import pytest
+from pypdf import PdfReader
 from seen import Seen
 from tables import ROOT, random_table
 
@@ -228,6 +229,16 @@ def test_many_classes_have_different_colours_and_are_all_in_the_legend():
 def test_bad_options_are_named(titanic, options, message):
     with pytest.raises(ValueError, match=message):
         titanic.draw(**options)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have fonts")
+def test_a_machine_with_no_fonts_gets_matplotlibs(tmp_path, monkeypatch):
+    (tmp_path / "fonts.conf").write_text("<fontconfig></fontconfig>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
+    command = [sys.executable, "-m", "id3tree", "fit", "play-tennis", "--draw", tmp_path / "t.pdf"]
+    subprocess.run(command, check=True, capture_output=True)
+    fonts = PdfReader(tmp_path / "t.pdf").pages[0]["/Resources"]["/Font"].values()
+    assert {"DejaVuSans" in font["/BaseFont"] for font in fonts} == {True}
 
 
 def test_failures_of_graphviz_are_explained(titanic, monkeypatch):

@@ -6,6 +6,8 @@ import pytest
 
 from id3tree import ID3Classifier, datasets
 
+pytestmark = pytest.mark.slow
+
 expect = pytest.importorskip("playwright.sync_api", reason="playwright is not installed").expect
 
 

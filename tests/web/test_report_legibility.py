@@ -14,6 +14,8 @@ from id3tree import C45Classifier, ID3Classifier, datasets, read_table
 from id3tree.plots.palette import class_colors, leaf_fill
 from id3tree.text.words import rows_text
 
+pytestmark = pytest.mark.slow
+
 # The cards and labels whose words spill out of them, and those that lie on another.
 FAULTS = """(holder) => {
   const cards = [...document.querySelectorAll(`${holder} .node:not([hidden])`)];
