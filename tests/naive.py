@@ -98,6 +98,9 @@ class Learner:
             for groups, threshold, pooled in options
             if sum(bool(group) and size(group) >= self.least for group in groups) >= 2
         ]
+        is_stuck = self.criterion == "error" and all(s["merit"] < TIE for s in splits)
+        if is_stuck and self.is_number[name]:
+            return first_best(splits, lambda s: -off_centre(known, name, s["threshold"]))
         return first_best(
             splits, lambda s: s["merit" if self.criterion in ("gini", "error") else "gain"]
         )
@@ -132,6 +135,11 @@ def drop_futile(node):
     if node["children"] and not any(below) and node["split"]["gain"] < 1e-12:
         node["children"] = []
     return bool(node["children"])
+
+
+def off_centre(examples, name, threshold):
+    below = [e for e in examples if threshold is None or e[0][name] <= threshold]
+    return abs(size(below) - size(examples) / 2)
 
 
 def first_best(items, key):

@@ -121,8 +121,8 @@ def _dispatchers() -> dict[Function, Any]:
     overload(jit.count_ones)(lambda bits: lambda bits: instruction(bits))
 
     dispatchers = {}
-    # The largest come first. They share most of their helpers, so one process should take them.
-    for function in sorted(jit.kernels, key=lambda function: -function.__code__.co_argcount):
+    # This one takes as long as all the rest, which the second process then has time for.
+    for function in sorted(jit.kernels, key=lambda function: function.__name__ != "find_splits"):
         # numba names a cache file after the function, and notices changes to that function's file
         # alone. With the version in the name, a change to any helper is noticed too.
         copy = FunctionType(function.__code__, function.__globals__, function.__name__)

@@ -20,7 +20,7 @@ from id3tree.engine.constraints import (
 )
 from id3tree.engine.criteria import Scratch, new_scratch, score_split, weighted_size
 from id3tree.engine.presort import add_counts, copy_row, count_known, label_of, rank_of, weight_of
-from id3tree.engine.records import STOP
+from id3tree.engine.records import STOP, TIE
 from id3tree.engine.running_impurity import from_terms, log2, size_times_impurity, term
 from id3tree.engine.small_nodes import is_small, try_every_cut
 from id3tree.engine.state import Samples, Splitter
@@ -104,6 +104,8 @@ def best_threshold(
             remainder, cut = _best_cut(
                 ordered, first, last, step, side == 0, needs, samples, splitter, scan, ceiling, tie
             )
+        if cut > 0 and _leaves_the_error(remainder + tie, counts[TOTAL], splitter):
+            cut = _middle_cut(ordered, first, last, known, samples)
         if cut > 0 and _beats(remainder, cut, best, best_cut, tie):
             best, best_cut, best_side = remainder, cut, side
     if best_cut == 0:
@@ -149,6 +151,28 @@ def _count_blocks(
 def _beats(remainder: float, cut: int, best: float, best_cut: int, tie: float) -> bool:
     """A tie goes to the lower threshold."""
     return remainder <= best + tie and (remainder < best - tie or cut < best_cut)
+
+
+@helper
+def _leaves_the_error(remainder: float, totals: Floats, splitter: Splitter) -> bool:
+    if splitter.criterion.impurity != ERROR:
+        return False
+    return remainder >= size_times_impurity(ERROR, totals, splitter.class_weight)
+
+
+@helper
+def _middle_cut(entries: Longs, first: int, last: int, known: int, samples: Samples) -> int:
+    """Often no cut lowers the error, and taking the lowest would peel off one row at each level."""
+    half = below = 0.0
+    for i in range(known):
+        half += weight_of(entries[i], samples) / 2
+    nearest, middle = math.inf, 0
+    for cut in range(1, last + 1):
+        below += weight_of(entries[cut - 1], samples)
+        is_cut = cut >= first and rank_of(entries[cut - 1]) != rank_of(entries[cut])
+        if is_cut and abs(below - half) < nearest - TIE * half:
+            nearest, middle = abs(below - half), cut
+    return middle
 
 
 @helper

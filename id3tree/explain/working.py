@@ -8,7 +8,7 @@ import numpy as np
 from id3tree.engine.categorical_splits import THIN_ROWS
 from id3tree.engine.constraints import net_gain
 from id3tree.explain.review import Review
-from id3tree.impurity import ENTROPY, GINI, impurity, remainder
+from id3tree.impurity import ENTROPY, ERROR, GINI, impurity, remainder
 from id3tree.learners.candidates import Candidates
 from id3tree.text.branches import branch_label, shown_conditions
 from id3tree.text.document import Document
@@ -158,7 +158,9 @@ class Working:
             tr("Missing values were tried on both sides, and on their own.")
             * bool(found.splits["missing"][feature] >= 0),
             tr("These are the best {n}.", n=len(gains)) * (n_tried > len(gains)),
-            tr("{n} tie for the best, and the lowest is taken.", n=n_tied) * bool(n_tied > 1),
+            tr("None lowers the error, so the one nearest the middle of the rows is taken.")
+            if self.criterion.impurity == ERROR and n_tied > 1 and gains.max() <= found.splitter.tie
+            else tr("{n} tie for the best, and the lowest is taken.", n=n_tied) * bool(n_tied > 1),
         )
         rows = [
             [

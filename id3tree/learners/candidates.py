@@ -64,7 +64,7 @@ class Candidates:
     def leading_cuts(self, feature: int, most: int) -> tuple[Floats, Floats, int]:
         """The best thresholds in order of value, their gains, and how many were tried."""
         cuts, gains = self._cuts(feature)
-        kept = top(gains.round(11), most)
+        kept = top(gains.round(11) + 1e-12 * (cuts == self.splits["cut"][feature]), most)
         return self._thresholds_at(np.full(len(kept), feature), cuts[kept]), gains[kept], len(cuts)
 
     def _cuts(self, feature: int) -> tuple[Array, Floats]:

@@ -87,3 +87,13 @@ def test_a_binary_split_is_the_best_of_all_groupings(criterion, seed):
     model = ID3Classifier(**options).fit(X, y, weights)
     assert {len(node.children) for node in nodes_of(model)} == {0, 2}
     assert model.score(X, y) == ID3Classifier().fit(X, y, weights).score(X, y)
+
+
+def test_thresholds_that_all_leave_the_error_halve_the_rows():
+    X = np.arange(1024.0)[:, None]
+    y = np.arange(1024) % 8 == 3
+    model = ID3Classifier(criterion="error").fit(X, y)
+    assert (model.root_.threshold, model.score(X, y)) == (511.5, 1)
+    assert model.get_depth() <= 11
+    sheet = " ".join(str(model.explain(X, y)).split())
+    assert "nearest the middle" in sheet and "≤ 511.5 0.0000 best" in sheet
