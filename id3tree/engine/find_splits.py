@@ -16,6 +16,8 @@ from id3tree.impurity import ENTROPY, total
 from id3tree.utils.arrays import Floats, Longs, Record
 from id3tree.utils.jit import helper, kernel
 
+CODES_IN_CACHE = 2_000_000
+
 
 @kernel
 def find_splittable(tree: Nodes, first: int, stop: int, splitter: Splitter) -> tuple[Longs, int]:
@@ -51,26 +53,32 @@ def find_splits(
     n_samples, most_samples = count_samples(tree, nodes)
     scan = new_scan(most_samples, len(splitter.class_weight), curve)
     contingency = new_contingency(columns, most_samples, len(splitter.class_weight))
-    leaders, n_before = np.empty(len(columns.info) + 2), 0
-    for i in range(len(nodes)):
-        span = tree.spans[nodes[i]]
-        size, depth = int(span["stop"] - span["start"]), span["depth"]
-        first, step = columns_for(part, n_parts, n_before, size, n_samples)
-        n_before += size
-        if first < 0:
-            continue
-        breadth = splitter.breadth[depth] if depth < len(splitter.breadth) else 1
-        wanted = leaders[: max(breadth, 1 + int(splitter.notes_rival))]
-        counts, own = tree.counts[nodes[i]], candidates[i]
-        _try_columns(
-            first, step, span, counts, columns, samples, splitter, scan, contingency, wanted, own
-        )
+    n_columns, most_leaders = len(columns.info), 1 + int(splitter.notes_rival)
+    for breadth in splitter.breadth:
+        most_leaders = max(most_leaders, breadth)
+    leaders = np.full((len(nodes), most_leaders), -math.inf)
+    # Nodes read their codes from all over a column, so a long one is finished while it is in cache.
+    at_once = n_columns if columns.codes.size < CODES_IN_CACHE else 1
+    for start in range(0, n_columns, at_once):
+        n_before = 0
+        for i in range(len(nodes)):
+            span, counts = tree.spans[nodes[i]], tree.counts[nodes[i]]
+            size, depth = int(span["stop"] - span["start"]), span["depth"]
+            first, step = columns_for(part, n_parts, n_before, size, n_samples)
+            n_before += size
+            if first < 0:
+                continue
+            features = range(start + (first - start) % step, start + at_once, step)
+            breadth = splitter.breadth[depth] if depth < len(splitter.breadth) else 1
+            best, own = leaders[i, : max(breadth, 1 + int(splitter.notes_rival))], candidates[i]
+            _try_columns(
+                features, span, counts, columns, samples, splitter, scan, contingency, best, own
+            )
 
 
 @helper
 def _try_columns(
-    first: int,
-    step: int,
+    features: range,
     span: Record,
     counts: Floats,
     columns: Columns,
@@ -89,10 +97,11 @@ def _try_columns(
     criterion = splitter.criterion
     can_skip = not (splitter.score_all or criterion.ratio or criterion.impurity != ENTROPY)
     most_gain = size_times_impurity(ENTROPY, counts, splitter.class_weight) / span["weight"]
-    n_rows, to_beat = total(counts) / splitter.unit, -math.inf
-    for place in range(len(leaders)):
-        leaders[place] = -math.inf
-    for feature in range(first, len(columns.info), step):
+    n_rows, least = total(counts) / splitter.unit, splitter.constraints.min_gain - 3 * splitter.tie
+    for feature in features:
+        to_beat = max(leaders[-1], least) if leaders[0] > -math.inf else -math.inf
+        if to_beat > most_gain - splitter.tie / 2:
+            return
         column, candidate = columns.info[feature], candidates[feature]
         bar = Bar(to_beat, span["weight"], n_rows)
         if column["kind"] == NUMBER:
@@ -104,9 +113,6 @@ def _try_columns(
             best_category_split(column, codes, span, samples, splitter, bar, contingency, candidate)
         if candidate["n_branches"] > 0 and can_skip:
             _rank_among(leaders, candidate["score"])
-            to_beat = max(leaders[-1], splitter.constraints.min_gain - 3 * splitter.tie)
-            if to_beat > most_gain - splitter.tie / 2:
-                return
 
 
 @helper

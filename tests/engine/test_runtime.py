@@ -9,7 +9,7 @@ import pytest
 from tables import ROOT, random_table
 
 from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier
-from id3tree.engine import compiler, runner
+from id3tree.engine import compiler, find_splits, runner
 
 LARGE_FIT = """
 import numpy as np
@@ -123,3 +123,11 @@ def test_cross_validation_compiles_as_soon_as_one_fold_shows_that_it_pays(monkey
     monkeypatch.setattr(runner.Engine, "prepare_for", lambda self, work: asked.append(work))
     model.cross_validate(X, y)
     assert max(asked) > 0.7 * runner.Engine.work_so_far
+
+
+@pytest.mark.parametrize("learner", [ID3Classifier, CompactTreeClassifier])
+def test_the_same_tree_node_by_node_or_column_by_column(learner, uncompiled, monkeypatch):
+    X, y, w = random_table(3, n_rows=80)
+    expected = learner().fit(X, y, w).to_text()
+    monkeypatch.setattr(find_splits, "CODES_IN_CACHE", 0)
+    assert learner().fit(X, y, w).to_text() == expected
