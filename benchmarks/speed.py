@@ -7,14 +7,13 @@ sections `real` and `compact` time every data file in the folders, and `compact`
 """
 
 import argparse
-import io
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import tracemalloc
-from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -22,11 +21,11 @@ import numpy as np
 import pandas as pd
 import tables
 from sklearn.feature_selection import mutual_info_classif
+from sklearn.tree import DecisionTreeClassifier
 from timing import compare, fit_lightgbm, fit_scikit_learn, fit_xgboost, rpart_seconds, seconds
 
 import id3tree
 from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier
-from id3tree.cli import main as id3tree_command
 from id3tree.engine.compiler import compile_kernels
 from id3tree.web.workbench.session import Session
 
@@ -98,23 +97,25 @@ def compact(folders):
 
 
 def classes():
-    """The whole command, with its ten folds."""
+    """The whole command, with its ten folds, in a process of its own."""
 
     def fit(X, y):
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            redirect_stdout(io.StringIO()) as out,
-            redirect_stderr(out),
-        ):
+        with tempfile.TemporaryDirectory() as folder:
             X.assign(label=y).astype({"label": str}).to_parquet(file := Path(folder, "t.parquet"))
-            return seconds(partial(id3tree_command, ["fit", str(file)]))
+            start, quiet = time.perf_counter(), subprocess.DEVNULL
+            command = [sys.executable, "-m", "id3tree", "fit", file]
+            process = subprocess.Popen(command, stdout=quiet, stderr=quiet)
+            _, status, usage = os.wait4(process.pid, 0)
+            assert status == 0
+            return time.perf_counter() - start, usage.ru_maxrss / 1e3
 
-    two = fit(*tables.many_classes(2))
+    two, _ = fit(*tables.many_classes(2))
     print(f"id3tree fit, 10,000 × 8, 2 classes: {two:.1f} s", flush=True)
     for n_classes, n_values in ((200, 0), (500, 0), (20, 1_000)):
-        own, label = fit(*tables.many_classes(n_classes, n_values)), f"{n_classes} classes"
-        label += f" and a category of {n_values:,} values" * bool(n_values)
-        print(f"… {label}: {own:.1f} s, {own / two:.1f} times as long (target 10)", flush=True)
+        own, megabytes = fit(*tables.many_classes(n_classes, n_values))
+        label = f"{n_classes} classes" + f" and a category of {n_values:,} values" * bool(n_values)
+        times = f"{own:.1f} s, {own / two:.1f} times as long (target 10)"
+        print(f"… {label}: {times}; {megabytes:,.0f} MB (target 1,000)", flush=True)
 
 
 def time_teaching(X, y):
@@ -157,6 +158,12 @@ def full():
 
 def predict():
     for kind, make in (("numbers", tables.numbers), ("categories", tables.categories)):
+        if (
+            kind == "categories"
+            and "categorical_features" not in DecisionTreeClassifier().get_params()
+        ):
+            print("predict on categories: skipped, as it needs scikit-learn 1.10.")
+            continue
         X, y = make(MILLION)
         for size, options in (("64 leaves", {"max_leaf_nodes": 64}), ("full", {})):
             ours = ID3Classifier(**options).fit(X[:100_000], y[:100_000])
