@@ -121,7 +121,8 @@ class GrowingTree:
     def find_splits(self, nodes: Longs, curve: Floats = NO_CURVE) -> CandidateGrid:
         candidates = np.zeros((len(nodes), len(self.columns.info)), CANDIDATE)
         arguments = self.nodes, nodes, self.columns, self.samples, self.splitter, candidates, curve
-        self.engine.spread(self.n_open_samples * candidates.shape[1], find_splits, *arguments)
+        for_each_column = self.n_open_samples + len(nodes) * self.builder.n_classes
+        self.engine.spread(for_each_column * candidates.shape[1], find_splits, *arguments)
         return candidates
 
     def choose_splits(self, nodes: Longs, candidates: CandidateGrid) -> None:

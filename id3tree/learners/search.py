@@ -113,7 +113,7 @@ class SearchTree:
     def _visits(self, held_out: Sequence[Weighted]) -> FloatGrid:
         self.builder.set_thresholds(self.nodes, roughly=True)
         splits, table = self.nodes.splits, self.builder.table
-        counts = np.zeros_like(self.nodes.counts)
+        counts = np.zeros(self.nodes.counts.shape)
         fractions = branch_fractions(splits, self.nodes.counts @ np.ones(self.builder.n_classes))
         tested = np.unique(splits["feature"][splits["n_children"] > 0]).tolist()
         for root, (rows, weights) in enumerate(held_out):

@@ -1,6 +1,7 @@
 """The one place that turns counts into probabilities and an answer."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -36,19 +37,22 @@ class DecisionRule:
         >>> DecisionRule(np.ones(2), shrinkage=1).probabilities(counts, parents, depths).tolist()
         [[0.5, 0.5], [0.875, 0.125]]
         """
-        shares, rows = self.shares(counts), counts.sum(axis=1, keepdims=True) / self.unit
-        found = shares
-        if self.smoothing:
-            found = (shares * rows + self.smoothing * (1 / counts.shape[1])) / (
-                rows + self.smoothing
-            )
+        found, rows = self.shares(counts), counts.sum(axis=1, keepdims=True) / self.unit
+
+        def blend(nodes: Array | slice, prior: FloatGrid | float, prior_rows: float) -> None:
+            sums = found[nodes] * rows[nodes]
+            sums += prior_rows * prior
+            sums /= rows[nodes] + prior_rows
+            found[nodes] = sums
+
+        levels: list[Any] = [slice(None)]
         if self.shrinkage:
-            found, order = found.copy(), np.argsort(depths, kind="stable")
-            for level in np.split(order, np.cumsum(np.bincount(depths))[:-1])[1:]:
-                prior = self.shrinkage * found[parents[level]]
-                found[level] = (shares[level] * rows[level] + prior) / (
-                    rows[level] + self.shrinkage
-                )
+            order = np.argsort(depths, kind="stable")
+            levels = np.split(order, np.cumsum(np.bincount(depths))[:-1])
+        if self.smoothing:
+            blend(levels[0], 1 / counts.shape[1], self.smoothing)
+        for level in levels[1:]:
+            blend(level, found[parents[level]], self.shrinkage)
         return found
 
     def shares(self, counts: FloatGrid) -> FloatGrid:
@@ -77,8 +81,8 @@ class DecisionRule:
 
     def errors(self, counts: FloatGrid, answers: Array) -> Floats:
         """The weight of the rows that these answers get wrong."""
-        weighted = self.weighted(counts)
-        return weighted.sum(axis=1) - weighted[np.arange(len(counts)), answers]
+        right = counts[np.arange(len(counts)), answers] * self.class_weight[answers]
+        return np.einsum("ij,j->i", counts, self.class_weight) - right
 
     def losses(self, counts: FloatGrid, answers: Array) -> Floats:
         """What those errors cost."""
