@@ -9,7 +9,7 @@ import pandas as pd
 
 from id3tree.evaluation import segments as by_leaf
 from id3tree.evaluation.tally import Tally
-from id3tree.text.document import Document
+from id3tree.text.document import Document, Printable
 from id3tree.text.words import (
     class_name,
     count,
@@ -31,7 +31,7 @@ MANY_MISSED = 0.25
 MOST_CLASSES_SHOWN, MOST_FOR_AUC = 12, 100
 
 
-class Evaluation:
+class Evaluation(Printable):
     """It prints, and shows in a notebook.
 
     Attributes
@@ -231,14 +231,6 @@ class Evaluation:
                 page, self.segments, class_name(self._tree, self._tree.decision.positive)
             )
         return page
-
-    def __str__(self) -> str:
-        return str(self.to_document())
-
-    __repr__ = __str__
-
-    def _repr_html_(self) -> str:
-        return self.to_document()._repr_html_()
 
 
 def _cost(cost: float) -> str:

@@ -63,6 +63,11 @@ class Position:
             each for each in eligible if splits["score"][each] >= splits["score"][eligible[0]] - TIE
         ]
 
+    @cached_property
+    def branch_steps(self) -> list[Step | None]:
+        """The answer's line for each branch of its split on these rows."""
+        return GivenTest(self.builder, self.step, self.visit).test().steps
+
     @property
     def worth(self) -> float:
         if self.given.feature is not None:
@@ -108,7 +113,7 @@ class Examiner:
     def _below(self, here: Position, stump: Tree) -> list[Position]:
         if len(stump) == 1:
             return []
-        steps, labels = GivenTest(self.builder, here.step, here.visit).test().steps, Labels(stump)
+        steps, labels = here.branch_steps, Labels(stump)
         visits = TrainingRows(stump, self.builder.table, self.builder.engine).visits(here.visit)
         below, splitter = [], self.builder.splitter
         for step, visit in zip(steps, list(visits)[1:], strict=True):
@@ -309,7 +314,7 @@ class Examiner:
             return here.fault(
                 tr("its split on {name} does not divide the rows.", name=self._name(own))
             )
-        labels, steps = Labels(stump), GivenTest(self.builder, here.step, here.visit).test().steps
+        labels, steps = Labels(stump), here.branch_steps
         if lacking := [
             labels.text(child, 6) for child, step in enumerate(steps, 1) if step and not step.line
         ]:
@@ -332,7 +337,7 @@ class Examiner:
 
     def _mark_empty_branches(self, here: Position) -> Iterator[Fault]:
         """A branch with no rows may be left out, be called empty, or repeat the node's answer."""
-        taken, leaf = GivenTest(self.builder, here.step, here.visit).test().steps, here.as_leaf
+        taken, leaf = here.branch_steps, here.as_leaf
         for step in here.step.branches:
             is_taken = any(step is each for each in taken)
             named = self.answer.class_of(step)

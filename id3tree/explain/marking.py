@@ -11,14 +11,14 @@ from id3tree.explain.answer import Answer
 from id3tree.explain.examiner import Examiner, Fault, Position
 from id3tree.learners import ID3
 from id3tree.learners.builder import TreeBuilder
-from id3tree.text.document import Document
+from id3tree.text.document import Document, Printable
 from id3tree.text.words import series
 from id3tree.tree.visits import at_root
 from id3tree.utils.language import speaking, tr
 
 
 @dataclass(frozen=True, repr=False)
-class Marking:
+class Marking(Printable):
     """It prints, and shows in a notebook.
 
     Attributes
@@ -49,14 +49,6 @@ class Marking:
         for paragraph in (self._verdict, *self.remarks):
             page.say(paragraph)
         return page
-
-    def __str__(self) -> str:
-        return str(self.to_document())
-
-    __repr__ = __str__
-
-    def _repr_html_(self) -> str:
-        return self.to_document()._repr_html_()
 
 
 def check(

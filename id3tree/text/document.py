@@ -4,6 +4,7 @@ import html
 import re
 import textwrap
 import unicodedata
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -125,6 +126,21 @@ class Document:
             )
             parts += ["\n" if is_run else "\n\n", write(block)]
         return "".join(parts[1:])
+
+
+class Printable(ABC):
+    """A result that prints, and shows in a notebook, as its document."""
+
+    @abstractmethod
+    def to_document(self) -> Document: ...
+
+    def __str__(self) -> str:
+        return str(self.to_document())
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        return self.to_document()._repr_html_()
 
 
 def _as_text(block: Block) -> str:
